@@ -1,0 +1,57 @@
+// Package secrets finds credentials in content and removes them from text.
+//
+// The rules are gitleaks' defaults, guild's additions, a project's
+// .gitleaks.toml and the values of registered local files. Content is first
+// unwrapped (UTF-16, archives), then narrowed to the few places where a rule
+// could match, and gitleaks' own detector gives the verdict on each place.
+// Nothing is parsed or compiled until a place needs it.
+//
+// The package knows nothing of git or the disk, and holds secrets in memory only.
+package secrets
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+)
+
+// Options configures a Scanner. The zero value gives the default rules.
+type Options struct {
+	// GitleaksConfig is a tracked .gitleaks.toml, or nil.
+	GitleaksConfig []byte
+	// ReadExtended serves the config's [extend] path from tracked content.
+	ReadExtended func(path string) ([]byte, error)
+	// GitleaksIgnore is a tracked .gitleaksignore, or nil.
+	GitleaksIgnore []byte
+	// Known holds the values of registered local files.
+	Known []Known
+}
+
+// Input is one piece of content. Path and Commit may be empty.
+type Input struct {
+	Path, Commit string
+	Content      []byte
+}
+
+// Result is what a scan found, in the order of the content.
+type Result struct {
+	Matches []Match
+	// Skipped says why part of the content could not be read.
+	Skipped []string
+}
+
+// Match is one secret at one place.
+type Match struct {
+	Rule, Description string
+	// Line is 1-based, and 0 for a rule that judges only the path.
+	Line int
+	// Secret is the value. It must never be printed or stored.
+	Secret string `json:"-" yaml:"-"`
+	// Source names the file and key of a Known value.
+	Source string
+}
+
+// Hash identifies the rule and the whole value, wherever the value stands.
+func (m Match) Hash() string {
+	sum := sha256.Sum256([]byte(m.Rule + "\x00" + m.Secret))
+	return hex.EncodeToString(sum[:8])
+}
