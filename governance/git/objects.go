@@ -1,0 +1,113 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// MaxObjectSize is the largest object that guild reads into memory.
+const MaxObjectSize = 1 << 30
+
+// TooLargeError is an object past MaxObjectSize.
+type TooLargeError struct{ Size int64 }
+
+func (e TooLargeError) Error() string {
+	return fmt.Sprintf("it is %d MiB, past the limit of %d MiB", e.Size>>20, MaxObjectSize>>20)
+}
+
+// Objects reads objects through one git process. It is safe for concurrent use.
+type Objects struct {
+	mutex    sync.Mutex
+	process  *process
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	close    func() error
+}
+
+// Objects starts a reader, which the caller closes.
+func (r Repo) Objects(ctx context.Context) (*Objects, error) {
+	p := r.process(ctx, []string{"cat-file", "--batch"})
+	requests, err := p.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	answers, err := p.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Start(); err != nil {
+		return nil, p.explain(err)
+	}
+	return &Objects{
+		process: p, requests: requests, answers: bufio.NewReader(answers),
+		close: sync.OnceValue(func() error {
+			_ = requests.Close()
+			_ = answers.Close()
+			return p.explain(p.Wait())
+		}),
+	}, nil
+}
+
+// Close ends the git process.
+func (o *Objects) Close() error { return o.close() }
+
+// Read returns the content of an object named by id or as REVISION:PATH. One
+// that does not exist is fs.ErrNotExist.
+func (o *Objects) Read(name string) ([]byte, error) {
+	if strings.ContainsAny(name, "\r\n") {
+		return nil, fmt.Errorf("git object name %q holds a line break", name)
+	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
+		return nil, o.ended(err)
+	}
+	size, err := o.header(name)
+	if err != nil {
+		return nil, err
+	}
+	return o.body(size, nil)
+}
+
+func (o *Objects) header(name string) (int64, error) {
+	header, err := o.answers.ReadString('\n')
+	if err != nil {
+		return 0, o.ended(err)
+	}
+	size, err := strconv.ParseInt(header[strings.LastIndexByte(header, ' ')+1:len(header)-1], 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("git object %s: %w", name, fs.ErrNotExist)
+	}
+	return size, nil
+}
+
+// body reads content into buffer, if that is large enough.
+func (o *Objects) body(size int64, buffer []byte) ([]byte, error) {
+	if size > MaxObjectSize {
+		if _, err := io.CopyN(io.Discard, o.answers, size+1); err != nil {
+			return nil, o.ended(err)
+		}
+		return nil, TooLargeError{Size: size}
+	}
+	if int64(cap(buffer)) <= size {
+		buffer = make([]byte, size+1)
+	}
+	if _, err := io.ReadFull(o.answers, buffer[:size+1]); err != nil {
+		return nil, o.ended(err)
+	}
+	return buffer[:size], nil
+}
+
+// ended prefers git's reason for stopping to the broken pipe that it left.
+func (o *Objects) ended(err error) error {
+	if cause := o.close(); cause != nil {
+		return cause
+	}
+	return o.process.explain(err)
+}

@@ -1,0 +1,36 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// ID is an object id in hexadecimal, of either hash.
+type ID string
+
+// Absent reports whether the id is empty or git's all-zero "no object".
+func (id ID) Absent() bool { return strings.Trim(string(id), "0") == "" }
+
+// Resolve returns the object that a revision names, or an absent id if it names none.
+func (r Repo) Resolve(ctx context.Context, revision string) (ID, error) {
+	id, err := r.Line(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+	if Exited(err, 1) {
+		return "", nil
+	}
+	return ID(id), err
+}
+
+// EmptyTree returns the id of the tree with no entries, which depends on the repository's hash.
+func (r Repo) EmptyTree(ctx context.Context) (ID, error) {
+	id, err := r.Line(ctx, "hash-object", "-t", "tree", "--stdin")
+	return ID(id), err
+}
+
+// Config returns a setting as git reads it, or "" when it is not set.
+func (r Repo) Config(ctx context.Context, key string) (string, error) {
+	value, err := r.Line(ctx, "config", "--get", key)
+	if Exited(err, 1) {
+		return "", nil
+	}
+	return value, err
+}

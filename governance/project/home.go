@@ -1,0 +1,47 @@
+package project
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// MachineHome returns guild's private folder on this machine, which may not exist yet.
+func MachineHome() (string, error) {
+	if home := os.Getenv("GUILD_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	state, err := userStateDir()
+	if err != nil {
+		return "", fmt.Errorf("no folder for guild's own state; set GUILD_HOME: %w", err)
+	}
+	return filepath.Join(state, "guild"), nil
+}
+
+func userStateDir() (string, error) {
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LocalAppData%, which does not roam
+	case "darwin":
+		return os.UserConfigDir()
+	}
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return state, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state"), err
+}
+
+// CloneKey names this clone, with all its work trees, in file names under MachineHome.
+func (p Project) CloneKey() string { return pathKey(p.CommonDir) }
+
+// WorktreeKey names this work tree alone, without revealing its path.
+func (p Project) WorktreeKey() string { return pathKey(p.GitDir) }
+
+func pathKey(path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return hex.EncodeToString(sum[:12])
+}

@@ -1,0 +1,148 @@
+// Package project finds the repository around a directory and names the places
+// where guild keeps its state.
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"guild/governance/git"
+)
+
+// Folder is the tracked folder at the root of a project.
+const Folder = ".guild"
+
+// ErrNoRepository means that no git repository holds the directory.
+var ErrNoRepository = errors.New("not in a git repository")
+
+// Project is one work tree of a repository. Its paths are absolute and free of symlinks.
+type Project struct {
+	// Root is the top of the work tree, or the repository itself when it is bare.
+	Root string
+	// GitDir belongs to this work tree; CommonDir is shared by all of the clone's.
+	GitDir    string
+	CommonDir string
+	Bare      bool
+}
+
+// Find returns the project that holds dir. It starts git only when the
+// environment redirects it or the repository is bare, because every tool call pays for this.
+func Find(dir string) (Project, error) {
+	start, err := physical(dir)
+	if err != nil {
+		return Project{}, err
+	}
+	if os.Getenv("GIT_DIR") != "" || os.Getenv("GIT_WORK_TREE") != "" {
+		return askGit(start)
+	}
+	for root := start; ; root = filepath.Dir(root) {
+		if gitDir, found := gitDirOf(root); found {
+			return open(root, gitDir)
+		}
+		if filepath.Base(root) != ".git" && exists(root, "HEAD") && exists(root, "objects") && exists(root, "refs") {
+			return askGit(start)
+		}
+		if root == filepath.Dir(root) {
+			return Project{}, fmt.Errorf("%s is %w", start, ErrNoRepository)
+		}
+	}
+}
+
+// gitDirOf follows root/.git. Like git, it passes over a folder of that name that is no repository.
+func gitDirOf(root string) (string, bool) {
+	dotGit := filepath.Join(root, ".git")
+	if exists(dotGit, "HEAD") {
+		return dotGit, true
+	}
+	link, err := os.ReadFile(dotGit)
+	target, isLink := strings.CutPrefix(string(link), "gitdir: ")
+	return under(root, target), err == nil && isLink
+}
+
+func open(root, gitDir string) (Project, error) {
+	gitDir, err := filepath.EvalSymlinks(gitDir)
+	if err != nil {
+		return Project{}, fmt.Errorf("the git directory of %s is missing: %w", root, err)
+	}
+	p := Project{Root: root, GitDir: gitDir, CommonDir: gitDir}
+	if common, err := os.ReadFile(filepath.Join(gitDir, "commondir")); err == nil {
+		p.CommonDir, err = filepath.EvalSymlinks(under(gitDir, string(common)))
+		return p, err
+	}
+	return p, nil
+}
+
+func askGit(dir string) (Project, error) {
+	ctx, repo := context.Background(), git.Repo{Dir: dir}
+	answer, err := repo.Line(ctx, "rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir")
+	if err != nil {
+		return Project{}, err
+	}
+	inside, rest, _ := strings.Cut(answer, "\n")
+	if inside == "true" {
+		up, gitDir, _ := strings.Cut(rest, "\n")
+		return open(filepath.Join(dir, up), gitDir)
+	}
+	// Outside the work tree, --show-cdup prints its whole path, or nothing if there is none.
+	if top, gitDir, hasTree := strings.Cut(rest, "\n"); hasTree {
+		return open(top, gitDir)
+	}
+	p, err := open(rest, rest)
+	p.Bare = true
+	return p, err
+}
+
+// Git returns the door to git for this project.
+func (p Project) Git() git.Repo {
+	repo := git.Repo{Dir: p.Root}
+	if os.Getenv("GIT_DIR") == "" && os.Getenv("GIT_WORK_TREE") == "" {
+		return repo
+	}
+	// The inherited values may be relative to a directory other than the root.
+	if p.Bare {
+		return repo.With("GIT_DIR=" + p.GitDir)
+	}
+	return repo.With("GIT_DIR="+p.GitDir, "GIT_WORK_TREE="+p.Root)
+}
+
+// Tracked names a path under .guild/, which a team reviews and commits.
+func (p Project) Tracked(elem ...string) string {
+	return filepath.Join(p.Root, Folder, filepath.Join(elem...))
+}
+
+// State names a path in this clone's own state, which never dirties the tree.
+func (p Project) State(elem ...string) string {
+	return filepath.Join(p.CommonDir, "guild", filepath.Join(elem...))
+}
+
+// Relative returns an absolute path as git names it, and whether it is inside the project.
+func (p Project) Relative(path string) (string, bool) {
+	relative, err := filepath.Rel(p.Root, path)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}
+
+func physical(dir string) (string, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+// under resolves a path that git stored, as one line, in a file in dir.
+func under(dir, line string) string {
+	path := strings.TrimRight(line, "\r\n")
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}

@@ -1,0 +1,73 @@
+// Package call is an agent's tool call in a form that no longer depends on the
+// host. Adapters produce it and the gate judges it.
+package call
+
+import "encoding/json"
+
+// Kind is what a tool does.
+type Kind string
+
+// The kinds. Other is a tool of the host's that touches neither files nor the network, or an unknown one.
+const (
+	Shell      Kind = "shell"
+	PowerShell Kind = "powershell"
+	Files      Kind = "files"
+	Fetch      Kind = "fetch"
+	MCP        Kind = "mcp"
+	Subagent   Kind = "subagent"
+	Other      Kind = "other"
+)
+
+// Access is what a file tool does to one path.
+type Access string
+
+// The accesses. Search reads what is beneath a folder, as grep does; List sees names alone.
+const (
+	Read   Access = "read"
+	Search Access = "search"
+	List   Access = "list"
+	Write  Access = "write"
+	Edit   Access = "edit"
+	Delete Access = "delete"
+)
+
+// File is one path of a file tool or a patch. A move is a Delete and a Write.
+type File struct {
+	// Path is as the agent gave it: absolute, or relative to the call's Dir.
+	Path   string
+	Access Access
+	// Text is the whole content for a Write and the inserted text for an Edit, which replaces Old.
+	Text, Old string
+}
+
+// Call is one tool call.
+type Call struct {
+	Host string
+	// Session is an actor.SessionKey.
+	Session string
+	// Tool is the host's own name for the tool.
+	Tool string
+	Kind Kind
+	// Dir is the absolute directory in which the call runs.
+	Dir string
+
+	// Command is the script of a Shell or PowerShell call.
+	Command string
+	Files   []File
+	// URLs are the targets of a Fetch; a web search has none.
+	URLs []string
+	// Server and ServerTool name an MCP tool. Server is empty when the host's name cannot be split.
+	Server, ServerTool string
+	// Prompt is the task of a Subagent call, and Delegate the type of agent that gets it.
+	Prompt, Delegate string
+	// Input is the tool's arguments as the host sent them.
+	Input json.RawMessage
+
+	// FromSubagent marks a call that a subagent makes, and AgentType is its type where the host says.
+	FromSubagent bool
+	AgentType    string
+	// Bypass means that the host's own permission prompts are off.
+	Bypass bool
+	// Unattended means that no person is known to be there.
+	Unattended bool
+}
