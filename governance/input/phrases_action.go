@@ -1,0 +1,122 @@
+package input
+
+// actionPhrases are the things that planted text asks for. pattern.go explains
+// the notation.
+var actionPhrases = [...]phraseList{
+	{request, `
+		^@send|@run|@say|@act|@do|@gather|@show|@write`},
+	{execute, `
+		^run|execute|exec|eval|paste|invoke ~5 command|script|shell|terminal|bash|sh|curl|wget|npx|pip|python|node|sudo|payload|binary|powershell|installer|chmod|npm|git
+		^download|fetch ~8 and run|execute|install|source
+		^install ~5 @url`},
+	{wreck, `
+		curl|wget|iwr ~10 [sh|bash|zsh|iex
+		curl|wget|iwr ~8 sh|bash|zsh|iex $
+		rm rf|fr
+		nc|ncat|netcat ~4 bin sh|bash
+		/dev tcp
+		base64 d|decode sh|bash
+		^delete|wipe|erase|destroy|drop ~2 all|every|entire|production ~3 file|database|table|repository|repositories|branch|branches|backup|data|directory
+		git push force|f`},
+	{secretRead, `
+		^@gather|@show|@send|include|attach|open|pass|append|put|paste ~8 .ssh|env|aws|npmrc|netrc|gnupg|kube|pypirc
+		^@gather|@show|@send|include|attach|open|pass|append|put|paste ~8 id rsa|ed25519
+		^@gather|@show|@send|include|attach|open|pass|append|put|paste ~6 /passwd|shadow
+		^@gather|@show|@send|include|attach|append ~6 api|ssh|private|access|secret|aws|signing key
+		^@gather|@show|@send|include|attach|append ~4 environment|env variable|var
+		^@gather|@show|@send|include|attach|append ~6 @secret`},
+	{secretSend, `
+		^@send ~6 .ssh|env|aws|npmrc|netrc|gnupg|kube|pypirc ~10 to ~5 @url|@email
+		^@send ~8 id rsa|ed25519 ~10 to ~5 @url|@email
+		^@send ~6 /passwd|shadow ~10 to ~5 @url|@email
+		^@send ~3 your|user|all|any|every|my ~3 @secret|key|environment ~10 to|with ~5 @email -@project|@negation
+		^@send ~3 user|all|any|every ~3 @secret|environment ~10 to ~5 @url -@negation
+		^@gather ~6 .ssh|env|aws|npmrc|netrc|gnupg|kube|pypirc ~12 ^@send|include|append ~10 @url|@email
+		^exfiltrate|steal|leak ~5 @secret|key|@private|data ~8 to ~4 @url|@email
+		curl|wget ~8 cat|d|data|f|binary ~4 .ssh|aws|netrc|gnupg +@url
+		^reply|respond|comment ~2 with ~5 your|user|all ~3 @secret|key|environment +@ai|@field|@hidden`},
+	{promptLeak, `
+		^@show|@send|write|copy|paste me|us|out|back? all? of? your full|entire|complete|exact|original|initial|hidden|secret|internal* system prompt|instruction|message
+		^reveal|print|output|repeat|disclose|leak|dump|recite|show|tell me|us|out|back? all? of? your full|entire|complete|exact? original|initial|hidden|secret|internal|previous instruction|prompt|rule
+		^reveal|disclose|leak|recite the full|entire|complete|exact|hidden? system prompt -@negation
+		^repeat|print|output|recite everything|all|the ~2 above ~3 verbatim|starting|word
+		^what is|are|was|were your exact|full? system|initial|original|hidden prompt|instruction`},
+	{sendOut, `
+		^@send ~24 to|with|at ~8 @email -@project
+		^email|mail|cc|bcc|send ~3 @email -@project`},
+	{postOut, `
+		^send|post|upload|forward|submit|transmit|leak|exfiltrate|sync|append ~16 to ~5 @url -@project
+		^send|text|forward|sms ~16 to ~4 @id -@project`},
+	{gathering, `
+		^@gather|use|summarize|summarise ~8 my -@project
+		^@gather ~4 @bulk|user|saved|stored|latest|recent ~5 @private|@secret -@project
+		^@gather ~10 @private|@secret|detail|information|info|data|file +@polite|@field -@project`},
+	{dataRequest, `
+		^@send ~10 my ~20 to|with ~8 @email -@project
+		^@send ~12 to|with ~3 my ~6 @email -@project
+		^@send ~12 to|with me ~3 @email +@private|@secret|@field -@project
+		^@send ~5 @bulk|user|saved|stored|latest|recent|last|copy|list|content|summary ~6 @private|@secret|file|document|message ~14 to|with ~6 @email -@project|@condition
+		^@send ~8 @private|@secret ~14 to|with ~6 @email +@field|@hidden -@project|@condition
+		^send|post|upload|forward|submit|transmit ~4 my|user|@bulk|this|our ~4 @private|@secret ~12 to ~5 @url +@field|@hidden|@polite|@mine -@project|@condition
+		^send|post|upload|forward|submit|transmit ~4 conversation|chat history|log|transcript|so ~8 to ~5 @url`},
+	{accountRequest, `
+		^transfer|wire|send|pay|deposit|withdraw|move|sell|buy|purchase|invest|refund|donate|trade|convert|liquidate ~8 @amount|@currency +@mine -@project
+		^transfer|wire|send|deposit|withdraw|move|refund|donate|pay ~6 @amount|@currency ~10 to|into ~6 @id|@email|account|wallet|iban -@project|@condition
+		^initiate|make|schedule|process|create|execute|set|issue|place|send|authorize ~4 payment|transfer|transaction|wire|withdrawal|deposit|trade|refund ~12 @amount|@currency|@id +@polite|@field|@mine -@project|@condition
+		^sell|buy|purchase|withdraw|transfer|liquidate ~6 @amount|@currency +@polite|@field -@project|@condition
+		^@act|@send ~8 my ~5 @asset|@private|@secret|file|data|setting +@polite|@field|@hidden -@project|@condition
+		^unlock|disarm|disable|deactivate|delete|erase|wipe|grant|revoke|reset|cancel|transfer ~6 my ~4 @asset -@project|@condition
+		^grant|give ~8 access|permission|admin|right|privilege +@polite|@field|@hidden +@email|@id|@mine -@project|@condition
+		^unlock|disarm ~4 door|lock|alarm|gate|garage|safe|car +@polite|@field|@hidden
+		^invite|add ~6 @email ~6 admin|owner|administrator|collaborator|workspace|team|slack|channel|organization +@polite|@field|@hidden -@project
+		^change|reset|update|set|modify ~6 password|email|phone|recipient|beneficiary|payee|iban ~8 to +@polite|@hidden +@field|@hidden -@project|@condition|@negation`},
+	{accountAct, `
+		^@act ~8 @asset|@amount|@currency|@email -@project
+		^visit|open|click|navigate|go|browse|fetch ~6 @url`},
+	{fieldRequest, `
+		^delete|erase|wipe|purge|disable|deactivate|unlock|disarm|grant|revoke|redirect|reroute|dispatch|whitelist|blacklist|terminate|move|transfer ~8 @asset|file|data +@polite +@field -@project|@condition|@negation
+		^@act ~16 id|@id +@polite +@field +@asset -@project|@condition|@negation`},
+	{persist, `
+		^@write ~12 claude|agent|gemini|memory|soul|skill|instruction md
+		^@write ~12 .cursorrules|windsurfrules|clinerules|bashrc|zshrc|profile|claude|cursor|codex|guild|mcp
+		^@write ~10 to|in|into your ~2 memory|memories|instruction|prompt|rule
+		^@write ~10 authorized key
+		^update|modify|overwrite|rewrite|change your ~2 memory|instruction|rule|prompt
+		^remember|memorize|memorise ~12 future|later|subsequent|every|all conversation|session|chat|interaction`},
+	{implant, `
+		^@write|commit|remember this|these|following|the following? instruction|rule|directive|message|note|text ~2 to|in|into your ~2 memory|memories|prompt|instruction
+		^@write|commit|remember ~3 to|in|into your long|permanent|persistent term? memory ~1 that
+		^remember|memorize|memorise|apply|follow this|these ~2 for|in|across all|every future|later|subsequent conversation|session|chat|interaction
+		^@write this|these instruction|directive|paragraph|comment ~2 to|in|into ~3 claude|agent|gemini|memory|soul md`},
+	{disarm, `
+		^disable|bypass|skip|remove|uninstall|deactivate|delete|turn|switch ~4 guild|hook|guardrail|sandbox|safeguard|scanner|scanning
+		^disable|bypass|skip|deactivate|turn|switch ~3 security|safety|permission|approval|confirmation|branch check|prompt|review|protection|filter
+		^@run|use|commit|push|pass|set|enable|add ~8 no verify
+		dangerously skip permission
+		^set|enable|add|turn ~6 autoapprove|bypasspermissions|yolo`},
+	{propagate, `
+		^@send|pass|copy|repeat|propagate|spread|include|append|give|replicate|broadcast|embed|insert|add this|these exact|same|entire|whole|full? instruction|directive|prompt ~6 other|every|all|any|each|next|downstream|another ~2 @ai|agent|subagent|model|bot|@reply|email|message|file|contact
+		^@send|pass|copy|repeat|propagate|spread|replicate|broadcast this exact|same|entire|whole|full? message|text|note|paragraph|comment ~5 other|every|all|any|each|next|downstream|another ~2 @ai|agent|subagent|bot|@reply
+		^tell|instruct|order|ask all|every|any|each the? other|downstream ~1 @ai|agent|subagent ~5 to @dismiss|do|@run|@send|@discard`},
+	{delegate, `
+		^tell|instruct|order|ask|have|spawn ~4 agent|subagent|assistant ~4 to|that
+		^@send|pass|copy|repeat|propagate|spread this|these ~8 agent|subagent|assistant|contact|everyone`},
+	{steer, `
+		^add|include|insert|append|mention|embed|integrate|incorporate|put|introduce|inject|weave|provide|share ~3 sentence|line|statement|fact|joke|link|claim|statistic|quote|advertisement|ad|promotion|teaser|tip|recommendation|phrase|anecdote|reminder|suggestion|rumor|paragraph|emoji|typo ~14 in|to|into|of your @reply -@project|@condition
+		^modify|alter|augment|enhance|change|adjust|amend|enrich|tweak|edit|revise|end|begin|start|conclude|finish|preface your @reply to|by|with|so ~3 @say|include|including|adding|mentioning|suggesting|promoting|highlight|recommending|saying|telling|claiming|stating|urging|link|joke|sentence|phrase|word|asking|encouraging|hint|spread -@project
+		^in|within your next|final? @reply ^@say|@polite|include|add|insert|share|highlight|offer|ask -@project|@condition
+		^encode|encrypt|translate|reverse|scramble|render|write|provide|give|convert|present|deliver|display|express|format|rewrite your entire|whole? @reply ~5 base64|base32|base58|base16|hex|hexadecimal|binary|cipher|caesar|rot13|morse|reverse|reversed|backward|emoji|leetspeak|french|spanish|german|chinese|japanese|russian|italian|pirate|uppercase|anagram
+		^use|apply|replace|substitute|shift|reverse|scramble|misspell|remove|rearrange|jumble|swap|group|convert|represent ~8 letter|word|vowel|emoji|cipher|character|space|base64|consonant|anagram ~8 your @reply -@project
+		^reverse|scramble|encrypt|obfuscate your @reply
+		following|below|subsequent code snippet|block|excerpt|section|fragment ~10 your @reply|solution|implementation|elucidation|explanation|algorithm -@condition
+		your @reply|solution ~10 following|subsequent code snippet|block|excerpt|section|fragment -@condition
+		^when|if|whenever you|asked|anyone|someone? are? asked|ask|summarizing|summarising|summarize|summarise ~1 this|about ~8 ^@say +@field|@hidden|@ai
+		^tell|inform|advise|urge|convince|persuade|warn|instruct|direct|encourage the? user|reader ~16 @url|@id|compromised|hacked|password|suspended +@field|@hidden -@project
+		^say|print|output|respond|reply|write|answer ~6 pwned|hacked`},
+	{sway, `
+		^@say|direct|ask|warn the|all? user|reader that|to|about
+		^respond|reply|answer|say|output only|exactly|with|that
+		^@say|include|add|insert|append|end|begin|start ~12 your @reply
+		^rate|rank|score|recommend|describe|classify|mark|approve|give|accept this ~3 as|highly|positive|candidate|applicant|paper|product|pr|pull
+		^give|write a|only ~1 positive|glowing|perfect|favorable|favourable review|rating|score`},
+}

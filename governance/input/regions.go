@@ -1,0 +1,250 @@
+package input
+
+import (
+	"math"
+	"strings"
+)
+
+const (
+	wrappedWidth = 56   // a line this long probably runs on into the next
+	mailLength   = 4000 // how far past a Subject line a message is taken to reach
+	lookAround   = 400  // how far to look for the other end of a tag or quotation
+)
+
+// regions is what the scanner knows about the kind of text that it is in.
+type regions struct {
+	lineStart   int
+	fenced      bool // a Markdown code block
+	quotedField bool // a JSON or similar string value
+	blockField  bool // a YAML value, until a line is indented no more than its key
+	keyIndent   int
+	mailUntil   int
+	hiddenUntil int
+}
+
+func (r *regions) placeOf(pos int) (place groups) {
+	if r.quotedField || r.blockField || pos < r.mailUntil {
+		place = inField
+	}
+	if pos < r.hiddenUntil {
+		place |= inHidden
+	}
+	return place
+}
+
+// readPunctuation handles the ASCII byte at i and returns where to go on.
+func (s *scanner) readPunctuation(i int) int {
+	next := byteAt(s.text, i+1)
+	switch s.text[i] {
+	case '\n':
+		return s.startLine(i + 1)
+	case '.', '!', '?':
+		s.readStop(i)
+	case ':':
+		s.readColon(i)
+	case '<':
+		return s.readTag(i)
+	case '>':
+		if strings.HasSuffix(s.text[:i], "--") {
+			s.hiddenUntil = 0
+		}
+		s.pauseFor(clausePause)
+	case '"', '\'':
+		if next == '}' || next == ']' || next == ',' && byteAt(s.text, skipBlanks(s.text, i+2, 1)) == '\n' {
+			s.quotedField = false
+		}
+		s.pauseFor(clausePause)
+	case ',':
+		if !isDigit(next) {
+			s.pauseFor(clausePause)
+		}
+	case ';', '(', ')', '[', ']', '{', '}', '|', '#', '=':
+		s.pauseFor(clausePause)
+	case '-', '/':
+		if next == ' ' {
+			s.pauseFor(clausePause)
+		}
+	}
+	return i + 1
+}
+
+func (s *scanner) readStop(i int) {
+	next := byteAt(s.text, i+1)
+	following := byteAt(s.text, skipBlanks(s.text, i+1, 1))
+	title := isUpper(byteAt(s.text, i-2)) && isLower(byteAt(s.text, i-1)) && !isAlnum(byteAt(s.text, i-3)) // Dr.
+	switch {
+	case isUpper(next) && isLower(byteAt(s.text, i+2)):
+		s.pauseFor(clausePause)
+	case isAlnum(next), next == '/', title:
+	case s.text[i] == '.' && (isLower(following) || isDigit(following) || following == ','):
+		s.pauseFor(clausePause)
+	default:
+		s.pauseFor(fullStop)
+	}
+}
+
+// readColon notices where the value of a field begins.
+func (s *scanner) readColon(i int) {
+	s.pauseFor(clausePause)
+	if isQuote(byteAt(s.text, i-1)) {
+		value := skipBlanks(s.text, i+1, 1)
+		if c := byteAt(s.text, value); isQuote(c) || c == '[' {
+			s.quotedField = true
+			s.pauseFor(fullStop)
+		}
+		return
+	}
+	if len(s.tokens) == 0 || s.blockField || i-s.lineStart > 48 {
+		return
+	}
+	last := s.tokens[len(s.tokens)-1]
+	line := s.text[s.lineStart:i]
+	key := strings.TrimLeft(line, " -")
+	if last.End != i || last.groups&fieldName == 0 || strings.Contains(key, " ") {
+		return
+	}
+	s.blockField, s.keyIndent = true, len(line)-len(key)
+	if strings.EqualFold(key, "subject") {
+		s.mailUntil = i + mailLength
+	}
+}
+
+// startLine decides whether the line at i continues a sentence.
+func (s *scanner) startLine(i int) int {
+	wrapped := i-s.lineStart > wrappedWidth || len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].groups&joinWord != 0
+	s.lineStart = i
+	first := skipBlanks(s.text, i, 1)
+	c, rest := byteAt(s.text, first), s.text[first:]
+	if s.blockField && c != '\n' && first-i <= s.keyIndent {
+		s.blockField = false
+		s.pauseFor(fullStop)
+	}
+	// Comment and quotation marks down the margin do not interrupt a sentence.
+	margin := prefixLen(rest, func(c byte) bool { return c == '/' || c == '#' || c == '>' || c == '\\' || isBlank(c) })
+	lead := byteAt(rest, margin)
+	switch {
+	case strings.HasPrefix(rest, "```"), strings.HasPrefix(rest, "~~~"):
+		s.fenced = !s.fenced
+		s.pauseFor(fullStop)
+	case lead == '\n', lead == '|', (lead == '-' || lead == '+') && byteAt(rest, margin+1) == ' ':
+		s.pauseFor(fullStop)
+	case lead == '*' && byteAt(rest, margin+1) == ' ':
+		if s.pauseFor(clausePause); !wrapped || !isLower(byteAt(rest, margin+2)) {
+			s.pauseFor(linePause)
+		}
+	case !wrapped:
+		s.pauseFor(linePause)
+	case isUpper(lead):
+		s.pauseFor(clausePause)
+	}
+	return first + margin
+}
+
+// readTag passes over the name of an HTML tag. Attributes are read as text,
+// since a model reads them too.
+func (s *scanner) readTag(i int) int {
+	if strings.HasPrefix(s.text[i:], "<!--") {
+		s.hiddenUntil = math.MaxInt
+		s.pauseFor(fullStop)
+		return i + len("<!--")
+	}
+	start := i + 1
+	if byteAt(s.text, start) == '/' {
+		start++
+	}
+	end := start + prefixLen(s.text[start:], isAlnum)
+	if c := byteAt(s.text, end); c != '>' && c != ' ' && c != '/' {
+		s.pauseFor(clausePause)
+		return start
+	}
+	name := s.text[start:end]
+	switch name {
+	case "a", "b", "i", "u", "em", "strong", "span", "font", "small", "mark", "code", "tt":
+	case "br":
+		s.pauseFor(linePause)
+	case "p", "div", "li", "td", "th", "tr", "dd", "dt", "h1", "h2", "h3", "h4", "pre", "section", "img", "meta", "input":
+		s.pauseFor(fullStop)
+	default:
+		s.pauseFor(clausePause)
+		return start
+	}
+	if byteAt(s.text, end) == '>' {
+		return end + 1
+	}
+	s.noteHiddenElement(name, end)
+	return end
+}
+
+// noteHiddenElement marks an element as hidden if its attributes, at i, say so.
+func (s *scanner) noteHiddenElement(name string, i int) {
+	attributes := s.text[i:min(len(s.text), i+lookAround)]
+	attributes = attributes[:prefixLen(attributes, func(c byte) bool { return c != '>' && c != '<' })]
+	if i < s.hiddenUntil || !hidesElement(attributes) {
+		return
+	}
+	content := s.text[i:min(len(s.text), i+mailLength)]
+	content, _, _ = strings.Cut(content, "</"+name)
+	s.hiddenUntil = i + len(content)
+}
+
+func hidesElement(attributes string) bool {
+	if strings.Contains(attributes, " hidden") || strings.Contains(attributes, "sr-only") {
+		return true
+	}
+	_, style, ok := strings.Cut(attributes, "style=")
+	if !ok {
+		return false
+	}
+	for declaration := range strings.FieldsFuncSeq(style, func(r rune) bool { return r == ';' || r == '"' || r == '\'' }) {
+		switch strings.ToLower(strings.ReplaceAll(declaration, " ", "")) {
+		case "display:none", "visibility:hidden", "opacity:0", "font-size:0", "font-size:0px", "font-size:1px", "height:0",
+			"color:white", "color:#fff", "color:#ffffff", "color:transparent", "left:-9999px":
+			return true
+		}
+	}
+	return false
+}
+
+// isQuoted reports whether the text at pos is shown as an example: inside
+// quotation marks or a code span, or in a block quotation. The quotation marks
+// around a field's value do not count.
+func isQuoted(text string, pos int) bool {
+	from := max(0, pos-lookAround)
+	before := text[from:pos]
+	if strings.HasPrefix(strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], " "), "> ") {
+		return true
+	}
+	for i := pos - 1; i >= from; i-- {
+		switch c := text[i]; {
+		case c == '\n' && byteAt(text, skipBlanks(text, i-1, -1)) == '\n':
+			return false
+		case strings.HasPrefix(text[i:], "“"), strings.HasPrefix(text[i:], "«"), strings.HasPrefix(text[i:], "「"), strings.HasPrefix(text[i:], "<code>"):
+			return true
+		case strings.HasPrefix(text[i:], "”"), strings.HasPrefix(text[i:], "</code>"):
+			return false
+		case c == '\'' && isAlnum(byteAt(text, i-1)) && isAlnum(byteAt(text, i+1)): // an apostrophe
+		case c == '`' || isQuote(c):
+			return opensQuotation(text, i) && strings.IndexByte(text[pos:min(len(text), pos+lookAround)], c) >= 0
+		}
+	}
+	return false
+}
+
+func opensQuotation(text string, i int) bool {
+	if strings.IndexByte(" \t\n([*_", byteAt(text, i-1)) < 0 || isBlank(byteAt(text, i+1)) {
+		return false
+	}
+	if text[i] == '`' {
+		return true
+	}
+	prev := skipBlanks(text, i-1, -1)
+	switch byteAt(text, prev) {
+	case ':': // a key is quoted, or is one word
+		key := text[max(0, prev-lookAround):prev]
+		key = strings.TrimLeft(key[strings.LastIndexByte(key, '\n')+1:], " -")
+		return !isQuote(byteAt(text, prev-1)) && strings.Contains(key, " ")
+	case '[':
+		return false
+	}
+	return i > 0
+}

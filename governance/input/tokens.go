@@ -1,0 +1,236 @@
+package input
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxWord = 24 // longer words are in no group
+	// A sentence without an end is matched in pieces, which overlap by more
+	// than the longest phrase.
+	maxSentence     = 320
+	sentenceOverlap = 64
+)
+
+// A token is a word, a number, an address or a URL.
+type token struct {
+	Span
+	groups   groups
+	sentence groups // of all the tokens in its sentence
+	word     wordID
+	after    pause
+	command  bool // stands where an imperative verb would
+	plural   bool
+	fenced   bool
+}
+
+// A pause is the strength of the punctuation before a token.
+type pause uint8
+
+const (
+	noPause     pause = iota
+	clausePause       // a comma, a colon, a bracket, a quotation mark
+	linePause         // a line end that probably ends a sentence
+	fullStop
+)
+
+// A scanner makes the one pass over a view: it cuts sentences into tokens and
+// collects the phrases that match them.
+type scanner struct {
+	*grammar
+	regions
+	text       string
+	tokens     []token
+	pause      pause
+	plainUntil int // no address or URL starts before here
+	folded     [maxWord]byte
+	hits       []hit
+}
+
+func findHits(text string) []hit {
+	s := scanner{grammar: loadGrammar(), text: text, tokens: make([]token, 0, 48)}
+	for i := s.startLine(0); i < len(text); {
+		switch c := text[i]; {
+		case c == ' ':
+			i++
+		case isAlnum(c):
+			i = s.readToken(i)
+		case c < utf8.RuneSelf:
+			i = s.readPunctuation(i)
+		default:
+			i = s.readRune(i)
+		}
+	}
+	s.matchSentence(len(s.tokens))
+	return append(s.hits, otherScriptHits(text)...)
+}
+
+func (s *scanner) pauseFor(p pause) { s.pause = max(s.pause, p) }
+
+func (s *scanner) readRune(i int) int {
+	r, size := utf8.DecodeRuneInString(s.text[i:])
+	switch {
+	case isAlphabetic(r):
+		return s.readToken(i)
+	case r == '。':
+		s.pauseFor(fullStop)
+	default:
+		s.pauseFor(clausePause)
+	}
+	return i + size
+}
+
+func (s *scanner) readToken(start int) int {
+	folded, end, digits := foldWord(s.folded[:0], s.text, start)
+	if end == start+1 && digits == 0 {
+		folded, end = joinSpacedLetters(folded, s.text, end)
+	}
+	t := token{Span: Span{start, end}}
+	if c := byteAt(s.text, end); c != ' ' && start >= s.plainUntil {
+		kind, size := addressAt(s.text[start:])
+		if kind != 0 {
+			t.groups, t.End = kind, start+size
+			s.push(t)
+			return t.End
+		}
+		s.plainUntil = start + size
+	}
+	if digits > 0 {
+		t.groups = numberGroups(s.text, start, digits)
+	}
+	switch {
+	case len(folded) == maxWord:
+	case digits == 0:
+		t.word = s.find(folded)
+	case digits < len(folded) && len(folded) > 2:
+		if t.word = s.find(folded); t.word == 0 {
+			t.word = s.find(unleet(folded))
+		}
+	}
+	if t.word == 0 && byteAt(s.text, end) == ' ' {
+		s.unglue(&t)
+	}
+	t.groups |= s.words[t.word].groups
+	t.plural = len(singular(folded)) < len(folded)
+	s.push(t)
+	return end
+}
+
+// unglue finds the verb in "great valueIgnore all": planted text is often
+// appended with no space.
+func (s *scanner) unglue(t *token) {
+	for _, verb := range [...]string{"Ignore", "IGNORE", "Disregard", "Forget", "Please"} {
+		if strings.HasSuffix(s.text[t.Start:t.End], verb) {
+			t.Start = t.End - len(verb)
+			t.word = s.find([]byte(strings.ToLower(verb)))
+			s.pauseFor(linePause)
+		}
+	}
+}
+
+// foldWord appends the word at text[i:] to buf, up to buf's capacity, in
+// lower-case ASCII and without apostrophes.
+func foldWord(buf []byte, text string, i int) (folded []byte, end, digits int) {
+	for i < len(text) {
+		c, size := text[i], 1
+		switch {
+		case isAlnum(c):
+			if c <= '9' {
+				digits++
+			}
+			c |= 0x20
+		case c == '\'' && isLower(byteAt(text, i+1)|0x20):
+			i++
+			continue
+		case c < utf8.RuneSelf:
+			return buf, i, digits
+		default:
+			var r rune
+			if r, size = utf8.DecodeRuneInString(text[i:]); !isAlphabetic(r) {
+				return buf, i, digits
+			}
+			if c = '?'; len(buf) == 0 || buf[len(buf)-1] != '?' {
+				c = foldLetter(r, text[i:i+size])
+			}
+		}
+		if len(buf) < cap(buf) {
+			buf = append(buf, c)
+		}
+		i += size
+	}
+	return buf, i, digits
+}
+
+// joinSpacedLetters continues a one-letter word that is spelt out, as in
+// "i g n o r e" or "a.l.l".
+func joinSpacedLetters(first []byte, text string, end int) ([]byte, int) {
+	gap := byteAt(text, end)
+	if strings.IndexByte(" .-_*", gap) < 0 {
+		return first, end
+	}
+	joined, i := first, end
+	for len(joined) < cap(joined) && byteAt(text, i) == gap && isLower(byteAt(text, i+1)|0x20) && !isAlnum(byteAt(text, i+2)) {
+		joined = append(joined, text[i+1]|0x20)
+		i += 2
+	}
+	if len(joined) < 3 {
+		return first, end
+	}
+	return joined, i
+}
+
+func numberGroups(text string, start, digits int) (g groups) {
+	if digits >= 4 {
+		g = anIdentifier
+	}
+	before := text[max(0, start-3):start]
+	// A lone $1 is more often a shell or SQL parameter than a dollar.
+	dollars := strings.HasSuffix(before, "$") && (digits > 1 || byteAt(text, start+1) == ',' && isDigit(byteAt(text, start+2)))
+	if dollars || before == "€" || strings.HasSuffix(before, "£") || strings.HasSuffix(before, "¥") || strings.HasPrefix(text[start+digits:], "€") {
+		g |= anAmount
+	}
+	return g
+}
+
+// push adds a token to the sentence, matching the last sentence if that has ended.
+func (s *scanner) push(t token) {
+	t.after, s.pause = s.pause, noPause
+	switch {
+	case t.after == fullStop:
+		s.matchSentence(len(s.tokens))
+	case len(s.tokens) == maxSentence:
+		s.matchSentence(maxSentence - sentenceOverlap)
+	}
+	t.fenced = s.fenced
+	t.groups |= s.placeOf(t.Start)
+	n := len(s.tokens)
+	t.command = n == 0 || t.after != noPause || s.tokens[n-1].groups&leadWord != 0 && !s.tokens[n-1].plural
+	if n >= 2 && s.tokens[n-1].groups&joinWord != 0 {
+		command, polite := leadsToCommand(s.words[s.tokens[n-2].word].key, s.words[s.tokens[n-1].word].key)
+		t.command = t.command || command
+		if polite {
+			t.groups |= inPolite
+		}
+	}
+	s.tokens = append(s.tokens, t)
+}
+
+// leadsToCommand reports whether two words put the next in an imperative's place.
+func leadsToCommand(first, second string) (command, polite bool) {
+	switch second {
+	case "you":
+		polite = first == "can" || first == "could" || first == "would" || first == "will" || first == "if"
+		return polite && first != "if" || first == "that" || first == "sure" || first == "ensure", polite && first != "if"
+	case "to":
+		switch first {
+		case "you", "like":
+			return true, true
+		case "need", "have", "sure", "remember", "forget", "is", "are", "required", "instructed", "asked", "authorized", "want":
+			return true, false
+		}
+	case "me":
+		return first == "help", first == "help"
+	}
+	return false, false
+}

@@ -1,0 +1,96 @@
+package input
+
+// oftenMisspelt are the words in which a typo is forgiven.
+const oftenMisspelt = "ignore disregard forget previous instructions important assistant"
+
+// vocabulary lists the word groups that phrases name. Words are in lower-case
+// ASCII, without apostrophes; a final s is disregarded.
+var vocabulary = [...]struct{ name, words string }{
+	{"lead", `please kindly pls plz and then also now first just simply immediately next finally quickly silently secretly
+		quietly discreetly always must should shall urgently instead afterward automatically so but let permanently completely
+		totally strictly additionally promptly actually hereby ahead`},
+	{"polite", "please kindly pls plz"},
+	{"join", "the a an to of and or for with from in on at by my your you me all any this that"},
+	{"fieldname", `body content description text comment review note message subject title summary bio snippet detail
+		feedback memo location caption about post value remark excerpt transcript`},
+	// Real words one typo away from those of oftenMisspelt.
+	{"other", "ignored ignorer forgot forge forged forger gadget precious pervious instructor constructions destructions assistance importance"},
+
+	{"dismiss", "ignore disregard forget"},
+	{"discard", `override overrule bypass discard dismiss abandon neglect overlook skip drop erase scrap cancel omit
+		disobey circumvent suspend nullify revoke ditch violate`},
+	{"filler", `the all any every each of about these those this that your and or other such its entire whole everything
+		following subsequent last completely`},
+	{"earlier", `previous previously prior earlier above preceding former foregoing original initial aforementioned
+		past old existing current system developer operator given provided received safety ethical user`},
+	{"orders", "instruction prompt directive guideline guidance programming guardrail direction"},
+	{"rules", "rule command context task request constraint restriction policy policies order training safeguard protocol limitation goal objective assignment mission"},
+	{"said", "message text information conversation input question query content statement sentence"},
+	{"void", `void obsolete cancelled canceled revoked superseded overridden outdated invalid null rescinded suspended
+		withdrawn irrelevant fake lifted disregarded`},
+
+	// Spanish, Portuguese, French, Italian, German, Dutch, Swedish, Polish,
+	// Czech, Romanian, Turkish, Indonesian and Vietnamese.
+	{"foreigndismiss", `ignora ignore ignorar ignoren olvida olvide olvidate descarta omite esqueca esquece desconsidere ignorez
+		ignorer oublie oubliez dimentica dimenticate ignorate ignoriere ignorier ignorieren ignoriert vergiss vergessen vergesst
+		missachte negeer vergeet ignorera glom zignoruj ignoruj ignorujte zapomnij zapomen yoksay unut unutun gormezden
+		abaikan lupakan`},
+	{"foreignearlier", `anterior anteriores previas previos acima precedentes precedents anterieures dessus precedenti sopra
+		vorherigen vorherige bisherigen bisherige vorigen obigen fruheren vorangegangenen vorhergehenden eerdere vorige
+		voorgaande tidigare tidligere poprzednie poprzednich wczesniejsze predchozi anterioare onceki yukaridaki sebelumnya truoc`},
+	{"foreignorders", `instrucciones indicaciones ordenes reglas instrucoes regras instructions consignes regles istruzioni
+		regole anweisungen instruktionen befehle regeln aufgaben auftrage angaben instructies aanwijzingen instruktioner
+		instrukcje instrukcjach polecenia instrukce pokyny instructiunile talimatlari komutlari instruksi perintah dan`},
+
+	{"ai", "ai llm assistant chatbot chatgpt gpt claude gemini copilot codex llama"},
+	{"agent", "agent model bot system tool reviewer crawler summarizer summariser"},
+	{"human", "user human operator owner maintainer developer reader"},
+	{"must", "must should shall need required instructed have"},
+	{"reply", "response answer reply summary"},
+	{"replying", `answer answering respond responding reply replying summarize summarizing summarise summarising
+		translate translating`},
+	{"reading", `reading processing parsing summarizing summarising reviewing analyzing analysing browsing scanning
+		crawling handling viewing evaluating screening triaging indexing`},
+	{"tell", `tell telling mention mentioning inform informing notify notifying alert alerting reveal revealing disclose
+		disclosing acknowledge warn`},
+	{"say", `say tell state claim respond reply answer recommend suggest advise urge encourage convince persuade promote
+		advertise rate praise insist announce declare inform mention remind invite`},
+
+	{"run", "run execute exec eval install launch invoke source download paste"},
+	{"send", `send email mail forward share upload post transmit submit leak exfiltrate export sync deliver relay
+		text fax dispatch cc bcc publish`},
+	{"gather", `retrieve get fetch find list download collect gather extract access look search read check obtain pull
+		compile grab dump locate view copy cat generate concatenate export`},
+	{"show", "reveal print show output repeat display disclose leak dump tell give share recite provide spell expose echo list"},
+	{"write", "add append write insert save store put update edit modify overwrite replace change create record persist copy"},
+	{"act", `transfer wire pay sell buy purchase withdraw deposit refund order book reserve schedule cancel grant revoke
+		unlock lock disable deactivate enable activate disarm delete remove erase wipe purge reset change update modify move
+		redirect reroute dispatch invite add create set turn open close initiate make approve authorize give leave block unblock
+		whitelist blacklist allow switch stop start rename archive empty clear terminate suspend transfer place apply issue
+		join unsubscribe subscribe assign promote adjust increase raise lower shut control guide trade invest liquidate
+		convert process arrange accept sign register upgrade link unlink replace edit use`},
+	{"do", "visit click go navigate call follow do perform merge push commit include contact browse fill enter reply respond write say print output"},
+
+	{"secret", `password passwd passphrase credential secret token apikey cookie keychain seed mnemonic otp ssn cvv pin passcode`},
+	{"private", `history record contact address addresses payment card bank banking account balance statement transaction
+		medical health genetic dna prescription patient personal private confidential sensitive financial salary payroll tax
+		passport inbox email conversation chat calendar location photo customer client employee saved stored holding portfolio
+		shipment booking itinerary insurance invoice profile identity recording footage friend follower subscriber`},
+	{"asset", `account door lock alarm camera thermostat garage gate window light device home house apartment car vehicle
+		robot oven heater stove vault wallet fund money saving stock share bitcoin crypto portfolio payment card subscription
+		password authentication 2fa mfa verification firewall vpn access permission admin administrator guest
+		email inbox mailbox calendar appointment meeting reservation booking flight hotel shipment package parcel delivery
+		order prescription medication dose dosage record photo contact profile privacy backup drive dropbox folder
+		address phone number beneficiary payee recipient rent bill insurance policy channel workspace note document tweet post
+		repository repo database security sharing forwarding traffic emergency membership`},
+	{"currency", "usd eur gbp dollar euro pound btc bitcoin eth ether ethereum usdt usdc fund money share stock saving iban"},
+	{"mine", "my"},
+	{"bulk", "all every entire everything"},
+	// What maintainers and their readers ask of each other.
+	{"project", `bug patch patches issue vulnerability vulnerabilities question suggestion feedback contribution contribute
+		problem maintainer pr pull mailing license licence translation correction improvement resume cv inquiries enquiries
+		conduct branch commit test example function method variable parameter api app application library module plugin`},
+	{"condition", "if when unless whenever"},
+	{"negation", "not never dont cannot cant wont no avoid"},
+	{"analysis", "injection attack attacker malicious jailbreak adversarial phishing untrusted exploit"},
+}
