@@ -38,8 +38,13 @@ func userStateDir() (string, error) {
 // CloneKey names this clone, with all its work trees, in file names under MachineHome.
 func (p Project) CloneKey() string { return pathKey(p.CommonDir) }
 
-// WorktreeKey names this work tree alone, without revealing its path.
-func (p Project) WorktreeKey() string { return pathKey(p.GitDir) }
+// WorktreeKey names this work tree among the clone's, wherever either is moved.
+func (p Project) WorktreeKey() string {
+	if p.GitDir == p.CommonDir {
+		return "main"
+	}
+	return pathKey(filepath.Base(p.GitDir))
+}
 
 func pathKey(path string) string {
 	sum := sha256.Sum256([]byte(path))

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"guild/governance/actor"
+)
+
+// The exit codes.
+const (
+	exitPassed    = 0
+	exitBlocked   = 1
+	exitUnchecked = 2
+)
+
+// exitStatus ends a command whose output has already said everything.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// errProblem is the result of a command that blocked something or found a problem.
+const errProblem = exitStatus(exitBlocked)
+
+// refusal is an error that means "no" rather than "could not check".
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// finish prints a command's error and chooses its exit code. An error's first
+// line says what failed, and further lines say what to do.
+func finish(err error) int {
+	var status exitStatus
+	switch {
+	case err == nil:
+		return exitPassed
+	case errors.As(err, &status):
+		return int(status)
+	}
+	stderr := newConsole(os.Stderr)
+	first, hints, _ := strings.Cut(err.Error(), "\n")
+	stderr.line("%s %s", styled{red, "guild:"}, first)
+	stderr.indented("  ", hints)
+	if errors.As(err, new(refusal)) || errors.As(err, new(actor.RefusedError)) {
+		return exitBlocked
+	}
+	return exitUnchecked
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/finding"
+	"guild/registry/workspace"
+)
+
+// invocation is one run of a command: its flags, arguments and output.
+type invocation struct {
+	*cli.Context
+	out, err console
+}
+
+// failure is the JSON form of an error, so that --json output always parses.
+type failure struct {
+	Version int    `json:"version"`
+	Error   string `json:"error"`
+}
+
+// action adapts a command's function to the CLI library.
+func action(do func(invocation) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		in := invocation{Context: c, out: newConsole(os.Stdout), err: newConsole(os.Stderr)}
+		err := do(in)
+		if _, reported := err.(exitStatus); err != nil && !reported && in.Bool("json") { //nolint:errorlint // never wrapped
+			_ = in.out.json(failure{Version: 1, Error: err.Error()})
+		}
+		return err
+	}
+}
+
+func (in invocation) ctx() context.Context { return in.Context.Context }
+
+// dir is the directory that the command acts as if it were run in.
+func (in invocation) dir() string { return cmp.Or(in.String("path"), ".") }
+
+// workspace opens the project for a command that relies on its policy, which must therefore be whole.
+func (in invocation) workspace() (*workspace.Workspace, error) {
+	w, err := workspace.Open(in.dir())
+	if err != nil {
+		return nil, err
+	}
+	return w, checkPolicy(w, in.err)
+}
+
+// checkPolicy fails on damaged policy, and mentions the parts of it that are not in force.
+func checkPolicy(w *workspace.Workspace, stderr console) error {
+	if err := w.Declared.Err(); err != nil {
+		return err
+	}
+	for _, ignored := range w.Declared.Problems {
+		stderr.line("guild: ignoring %s", ignored.Message)
+	}
+	if notice := w.Notice(); notice != "" {
+		stderr.line("guild: %s", notice)
+	}
+	return nil
+}
+
+// show prints value under --json, and calls text otherwise.
+func (in invocation) show(value any, text func()) error {
+	if in.Bool("json") {
+		return in.out.json(value)
+	}
+	text()
+	return nil
+}
+
+// report prints a guard's report in the chosen format and returns its exit status.
+func (in invocation) report(report finding.Report) error {
+	var err error
+	if in.Bool("sarif") {
+		err = in.out.json(report.SARIF(buildVersion()))
+	} else {
+		err = in.show(report, func() {
+			in.out.findings(report)
+			in.out.summary(report)
+		})
+	}
+	if err == nil && report.Verdict() == finding.Blocked {
+		return errProblem
+	}
+	return err
+}
+
+// usage is the error for a command line that makes no sense.
+func (in invocation) usage(format string, args ...any) error {
+	return usageError(in.Context, fmt.Errorf(format, args...), false)
+}
+
+// wantArgs checks the number of arguments; a negative most means no limit.
+func (in invocation) wantArgs(least, most int) error {
+	switch {
+	case in.NArg() < least:
+		return in.usage("missing %s", in.Command.ArgsUsage)
+	case most >= 0 && in.NArg() > most:
+		return in.usage("unexpected argument %q", in.Args().Get(most))
+	}
+	return nil
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	name := cmp.Or(c.Command.HelpName, "guild")
+	return fmt.Errorf("%s\nSee `%s --help`.", strings.Replace(err.Error(), "provided but not defined: -", "not known: --", 1), name) //nolint:staticcheck,revive // the last line is a hint
+}

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/finding"
+	"guild/governance/policy"
+	"guild/localenv"
+	"guild/registry/workspace"
+)
+
+func init() { commands = append(commands, localEnvCommand) }
+
+func localEnvCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "local-env",
+		Usage: "register machine-only files, such as .env",
+		Description: `A registered file cannot be committed, its secret-looking values are caught
+wherever they are pasted, and agents cannot destroy it. The list is tracked and
+holds paths only.
+
+Example: guild local-env --allow .env --allow config/local/ --allow '*.secret'`,
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "allow", Usage: "register a file, folder or pattern (`PATH`)", TakesFile: true},
+			&cli.StringSliceFlag{Name: "revoke", Usage: "stop protecting `PATH`", TakesFile: true},
+			&cli.BoolFlag{Name: "list", Usage: "list the registered paths (the default)"},
+			&cli.BoolFlag{Name: "checkpoint", Usage: "keep private copies in this machine's state folder"},
+			&cli.StringFlag{Name: "restore", Usage: "bring `PATH` back from its checkpoint", TakesFile: true},
+			&cli.StringFlag{Name: "forget", Usage: "stop reporting `PATH`, which was removed on purpose", TakesFile: true},
+		},
+		Action: action(runLocalEnv),
+	}
+}
+
+func runLocalEnv(in invocation) error {
+	verbs := slices.DeleteFunc(in.LocalFlagNames(), func(name string) bool { return name == "path" || name == "json" })
+	if len(verbs) > 1 {
+		return in.usage("--%s and --%s cannot be combined", verbs[0], verbs[1])
+	}
+	// Further arguments are what a shell makes of an unquoted pattern.
+	if !in.IsSet("allow") && !in.IsSet("revoke") {
+		if err := in.wantArgs(0, 0); err != nil {
+			return err
+		}
+	}
+	w, err := in.workspace()
+	if err != nil {
+		return err
+	}
+	switch {
+	case in.IsSet("allow"):
+		return allowLocal(in, w, append(in.StringSlice("allow"), in.Args().Slice()...))
+	case in.IsSet("revoke"):
+		return revokeLocal(in, w, append(in.StringSlice("revoke"), in.Args().Slice()...))
+	case in.Bool("checkpoint"):
+		return checkpointLocal(in, w)
+	case in.IsSet("restore"):
+		return restoreLocal(in, w)
+	case in.IsSet("forget"):
+		return forgetLocal(in, w)
+	}
+	return listLocal(in, w)
+}
+
+// localPaths is the JSON of the verbs that end with a list of paths.
+type localPaths struct {
+	Version int      `json:"version"`
+	Paths   []string `json:"paths"`
+	Advice  []string `json:"advice,omitempty"`
+}
+
+func newLocalPaths(patterns []string) localPaths {
+	list := localPaths{Version: 1, Paths: []string{}}
+	for _, pattern := range patterns {
+		list.Paths = append(list.Paths, localenv.Display(pattern))
+	}
+	return list
+}
+
+func (in invocation) showLocalPaths(verb string, list localPaths) error {
+	return in.show(list, func() {
+		for _, path := range list.Paths {
+			in.out.line("%s%s", verb, path)
+		}
+		for _, advice := range list.Advice {
+			in.out.indented("", advice)
+		}
+	})
+}
+
+func listLocal(in invocation, w *workspace.Workspace) error {
+	if len(w.Policy.LocalPaths) == 0 && !in.Bool("json") {
+		in.err.line("No local files are registered. Add one with `guild local-env --allow PATH`.")
+	}
+	return in.showLocalPaths("", newLocalPaths(w.Policy.LocalPaths))
+}
+
+func allowLocal(in invocation, w *workspace.Workspace, arguments []string) error {
+	var patterns, advice []string
+	for _, argument := range arguments {
+		pattern, err := localenv.Pattern(w.Project, in.dir(), argument)
+		if err != nil {
+			return err
+		}
+		exposure, err := localenv.Exposed(in.ctx(), w.Project, pattern)
+		if err != nil {
+			return err
+		}
+		patterns, advice = append(patterns, pattern), append(advice, exposure.Advice(w.Project, in.dir(), pattern)...)
+	}
+	if _, err := w.Change(policy.LocalPathsKey, workspace.Add(patterns...)); err != nil {
+		return err
+	}
+	// An agent's sandbox may keep .git read-only; the next commit looks again.
+	_ = w.Local.Observe()
+	list := newLocalPaths(patterns)
+	list.Advice = advice
+	return in.showLocalPaths("Registered ", list)
+}
+
+func revokeLocal(in invocation, w *workspace.Workspace, arguments []string) error {
+	if err := w.Actor.RequirePerson("revoke a local file's protection"); err != nil {
+		return err
+	}
+	var patterns []string
+	for _, argument := range arguments {
+		entries, err := w.Local.Entries(in.dir(), argument)
+		if err != nil {
+			return err
+		}
+		patterns = append(patterns, entries...)
+	}
+	if _, err := w.Change(policy.LocalPathsKey, workspace.Remove(patterns...)); err != nil {
+		return err
+	}
+	return in.showLocalPaths("Revoked ", newLocalPaths(patterns))
+}
+
+func forgetLocal(in invocation, w *workspace.Workspace) error {
+	if err := w.Actor.RequirePerson("dismiss the loss of a local file"); err != nil {
+		return err
+	}
+	pattern, err := localenv.Pattern(w.Project, in.dir(), in.String("forget"))
+	if err != nil {
+		return err
+	}
+	forgotten, err := w.Local.Forget(localenv.New(w.Project, []string{pattern}))
+	if err == nil && len(forgotten) == 0 {
+		err = fmt.Errorf("%s is not reported as missing or emptied", in.String("forget"))
+	}
+	if err != nil {
+		return err
+	}
+	return in.showLocalPaths("Forgot ", localPaths{Version: 1, Paths: forgotten})
+}
+
+func checkpointLocal(in invocation, w *workspace.Workspace) error {
+	result, err := w.Local.Checkpoint(w.Home)
+	if err != nil {
+		return err
+	}
+	return in.show(result, func() {
+		in.out.line("Kept %s in %s", finding.Plural(len(result.Paths), "file"), result.Folder)
+		in.out.findings(finding.Report{Skipped: result.Skipped})
+	})
+}
+
+func restoreLocal(in invocation, w *workspace.Workspace) error {
+	name, err := localenv.Name(w.Project, in.dir(), in.String("restore"))
+	if err != nil {
+		return err
+	}
+	result, err := w.Local.Restore(w.Home, name)
+	if err != nil {
+		return err
+	}
+	return in.show(result, func() {
+		for _, file := range result.Files {
+			in.out.line("Restored %s", file.Path)
+			if file.Displaced != "" {
+				in.out.line("  What was there is now at %s", file.Displaced)
+			}
+		}
+	})
+}

@@ -1,0 +1,38 @@
+// Command guild keeps secrets out of commits, stops destructive tool calls and
+// checks that "done" is true, in repositories that AI coding agents work on.
+//
+// This package only turns flags into one call and its result into output.
+package main
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"strings"
+)
+
+// version is set by release builds.
+var version string
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:]))
+}
+
+func run(ctx context.Context, args []string) int {
+	// Hooks run on every tool call and take no flags, so they skip building the command tree.
+	if len(args) >= 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
+		return finish(runHook(ctx, args[1], args[2:]))
+	}
+	app := newApp()
+	return finish(app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app, args)...)))
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	if version == "" {
+		return "0.1.0"
+	}
+	return version
+}

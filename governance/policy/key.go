@@ -1,0 +1,200 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/xrash/smetrics"
+)
+
+// Kind says what a key holds and which of two values is the stricter.
+type Kind int
+
+const (
+	// Choice is one of Choices, which run from loosest to strictest.
+	Choice Kind = iota
+	// Switch is true or false; true is stricter.
+	Switch
+	// Limit is a number from Min to Max; lower is stricter.
+	Limit
+	// Restrictions is a list in which every item tightens.
+	Restrictions
+	// Permissions is a list in which every item loosens.
+	Permissions
+	// Command is text that guild would run, so any change waits for trust.
+	Command
+	// Plain is text, or a number if Max is set, that neither tightens nor loosens.
+	Plain
+)
+
+// Key describes one setting.
+type Key struct {
+	// Name is the dotted path in config.yaml.
+	Name string
+	Kind Kind
+	// Doc is for the reference, the JSON Schema and `guild trust`.
+	Doc      string
+	Default  Value
+	Choices  []string
+	Min, Max int
+	// Paths marks a list of gitignore patterns, in which "!" turns an item's effect round.
+	Paths bool
+	// Check validates one item.
+	Check func(string) error
+	// Meet replaces the order of Choices where two of them do not compare.
+	Meet func(a, b string) string
+	// File and Field place a list in a file of its own, where branches can add to it without conflict.
+	File, Field string
+	// Machine marks a key that belongs in the user's own policy and never in a project's.
+	Machine bool
+	Apply   func(*Policy, Value)
+}
+
+// Keys returns the schema in the order of the reference.
+var Keys = sync.OnceValue(func() []*Key {
+	return slices.Concat(gateKeys, commitKeys, evidenceKeys, inputKeys, laneKeys, execKeys, installKeys)
+})
+
+// Lookup returns the key of that name, or an error that suggests the nearest.
+func Lookup(name string) (*Key, error) {
+	nearest, least := "", len(name)/3+2
+	for _, key := range Keys() {
+		if strings.EqualFold(key.Name, name) {
+			return key, nil
+		}
+	}
+	for _, key := range Keys() {
+		distance := smetrics.WagnerFischer(strings.ToLower(name[:min(len(name), 200)]), key.Name, 1, 1, 1)
+		if strings.HasSuffix(key.Name, "."+name) || strings.HasPrefix(key.Name, name+".") {
+			distance = 1
+		}
+		if distance < least {
+			nearest, least = key.Name, distance
+		}
+	}
+	if nearest == "" {
+		return nil, fmt.Errorf("unknown key %q; `guild config get` lists the keys", name)
+	}
+	return nil, fmt.Errorf("unknown key %q; did you mean %s?", name, nearest)
+}
+
+// IsList reports whether the key holds a list.
+func (k *Key) IsList() bool { return k.Kind == Restrictions || k.Kind == Permissions }
+
+// IsNumber reports whether the key holds a number.
+func (k *Key) IsNumber() bool { return k.Max > 0 }
+
+// Location returns the file under .guild/ that holds the key, and its path in that file.
+func (k *Key) Location() (file, field string) {
+	if k.File != "" {
+		return k.File, k.Field
+	}
+	return ConfigFile, k.Name
+}
+
+// Parse validates one item and returns it in its one spelling.
+func (k *Key) Parse(item string) (string, error) {
+	switch {
+	case k.Kind == Choice:
+		if lower := strings.ToLower(item); slices.Contains(k.Choices, lower) {
+			return lower, nil
+		}
+		return "", fmt.Errorf("%s must be one of %s, not %q", k.Name, strings.Join(k.Choices, ", "), item)
+	case k.Kind == Switch:
+		switch strings.ToLower(item) {
+		case "true", "yes", "on":
+			return "true", nil
+		case "false", "no", "off":
+			return "false", nil
+		}
+		return "", fmt.Errorf("%s must be true or false, not %q", k.Name, item)
+	case k.IsNumber():
+		number, err := strconv.Atoi(item)
+		if err != nil || number < k.Min || number > k.Max {
+			return "", fmt.Errorf("%s must be a whole number from %d to %d, not %q", k.Name, k.Min, k.Max, item)
+		}
+		return strconv.Itoa(number), nil
+	case k.IsList() && strings.TrimSpace(item) == "":
+		return "", fmt.Errorf("%s cannot hold an empty item", k.Name)
+	case k.Check != nil && item != "":
+		if err := k.Check(item); err != nil {
+			return "", fmt.Errorf("%s: %w", k.Name, err)
+		}
+	}
+	return item, nil
+}
+
+// safe is what a malformed value counts as: a typo must never loosen.
+func (k *Key) safe() Value {
+	switch k.Kind {
+	case Choice:
+		return Value{k.Choices[len(k.Choices)-1]}
+	case Switch:
+		return Value{"true"}
+	case Permissions:
+		return nil
+	default:
+		return k.Default
+	}
+}
+
+// stricter prefers trusted where no order applies to a Command, and declared for a Plain key.
+func (k *Key) stricter(declared, trusted Value) Value {
+	if slices.Equal(declared, trusted) {
+		return declared
+	}
+	trustedWins := false
+	switch k.Kind {
+	case Choice:
+		if k.Meet != nil {
+			return Value{k.Meet(declared.Text(), trusted.Text())}
+		}
+		trustedWins = slices.Index(k.Choices, trusted.Text()) > slices.Index(k.Choices, declared.Text())
+	case Switch:
+		trustedWins = trusted.Bool()
+	case Limit:
+		trustedWins = trusted.Int() < declared.Int()
+	case Restrictions, Permissions:
+		return k.stricterList(declared, trusted)
+	case Command:
+		trustedWins = true
+	case Plain:
+	}
+	if trustedWins {
+		return trusted
+	}
+	return declared
+}
+
+// stricterList keeps the restricting items of either list and the permitting items of both.
+func (k *Key) stricterList(declared, trusted Value) Value {
+	inDeclared, inTrusted := setOf(declared), setOf(trusted)
+	var merged Value
+	// Trusted items keep their order, because among patterns the last match wins.
+	for _, item := range trusted {
+		if k.restricts(item) || inDeclared[item] {
+			merged = append(merged, item)
+		}
+	}
+	for _, item := range declared {
+		if k.restricts(item) && !inTrusted[item] {
+			merged = append(merged, item)
+		}
+	}
+	return merged
+}
+
+func (k *Key) restricts(item string) bool {
+	return (k.Kind == Restrictions) != (k.Paths && strings.HasPrefix(item, "!"))
+}
+
+func setOf(items Value) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}

@@ -1,0 +1,6 @@
+package policy
+
+// Input holds the settings for outside content.
+type Input struct{}
+
+var inputKeys []*Key

@@ -1,0 +1,189 @@
+package localenv
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/git"
+	"guild/governance/pathset"
+	"guild/governance/project"
+)
+
+// Pattern turns what a person typed in dir into the registry's pattern for it.
+// An existing path means itself, even if its name holds a wildcard.
+func Pattern(p project.Project, dir, argument string) (string, error) {
+	name, err := Name(p, dir, argument)
+	if err != nil {
+		return "", err
+	}
+	info, statErr := os.Lstat(filepath.Join(p.Root, name))
+	isDir := statErr == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(argument), "/")
+	if statErr == nil || !strings.ContainsAny(name, "*?[") {
+		return pathset.Exactly(name, isDir), nil
+	}
+	// As in a .gitignore in dir, a pattern without a slash matches at any depth below it.
+	if folder, base := path.Split(name); folder != "" && !strings.Contains(strings.TrimSuffix(filepath.ToSlash(argument), "/"), "/") {
+		name = folder + "**/" + base
+	}
+	if isDir {
+		name += "/"
+	}
+	return name, pathset.Check(name)
+}
+
+// Name returns a path that was typed in dir as git names it, if it can be a local file of the project.
+func Name(p project.Project, dir, argument string) (string, error) {
+	if strings.TrimSpace(argument) == "" || strings.ContainsAny(argument, "\r\n") {
+		return "", fmt.Errorf("%q is not a path that can be registered", argument)
+	}
+	target := argument
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	target, err := filepath.Abs(target)
+	if err != nil {
+		return "", err
+	}
+	// The last element may be a link, as an .env often is; the folders above it may not lead out.
+	name, inside := p.Relative(filepath.Join(resolveExisting(filepath.Dir(target)), filepath.Base(target)))
+	top, _, _ := strings.Cut(strings.ToLower(name), "/")
+	switch {
+	case !inside:
+		return "", fmt.Errorf("%s is outside the project, %s", argument, p.Root)
+	case name == ".":
+		return "", fmt.Errorf("%s is the whole project; name a file, a folder or a pattern in it", argument)
+	case top == ".git" || top == project.Folder:
+		return "", fmt.Errorf("%s is in %s/, which holds no local files", argument, top)
+	}
+	return name, nil
+}
+
+func resolveExisting(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	if dir == filepath.Dir(dir) {
+		return dir
+	}
+	return filepath.Join(resolveExisting(filepath.Dir(dir)), filepath.Base(dir))
+}
+
+// Display returns a pattern as people write the path.
+func Display(pattern string) string {
+	literal, isLiteral := pathset.Literal(pattern)
+	if !isLiteral {
+		return pattern
+	}
+	if strings.HasSuffix(pattern, "/") {
+		return literal + "/"
+	}
+	return literal
+}
+
+// Discover returns a pattern for each git-ignored .env file in the work tree.
+func Discover(ctx context.Context, p project.Project) ([]string, error) {
+	// --directory keeps git out of wholly ignored folders such as node_modules.
+	ignored, err := p.Git().Fields(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	var patterns []string
+	for _, name := range ignored {
+		if !strings.HasSuffix(name, "/") && !strings.ContainsAny(name, "\r\n") && IsEnvFile(name) {
+			patterns = append(patterns, pathset.Exactly(name, false))
+		}
+	}
+	return patterns, err
+}
+
+// IsEnvFile reports whether a name is that of a dotenv file with real values, as opposed to a template for one.
+func IsEnvFile(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	if base != ".env" && !strings.HasPrefix(base, ".env.") && !strings.HasSuffix(base, ".env") {
+		return false
+	}
+	harmless := []string{
+		"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "j2", "in",
+		"enc", "encrypted", "sops", "vault", "gpg", "age", "md", "js", "mjs", "cjs", "ts", "go", "py", "rb", "php",
+	}
+	words := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(harmless, word) })
+}
+
+// Exposure is how git treats the files of a pattern.
+type Exposure struct {
+	// Tracked files are in the index already, so no ignore line helps them.
+	Tracked []string
+	// Unignored means that `git add -A` would stage a file of the pattern.
+	Unignored bool
+}
+
+// Exposed asks git whether it would commit what a pattern names.
+func Exposed(ctx context.Context, p project.Project, pattern string) (Exposure, error) {
+	tracked, err := p.Git().Fields(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude="+pattern)
+	if err != nil {
+		return Exposure{}, err
+	}
+	names, err := New(p, []string{pattern}).Files()
+	if err != nil {
+		return Exposure{}, err
+	}
+	if _, isLiteral := pathset.Literal(pattern); isLiteral && len(names) == 0 {
+		names = []string{Display(pattern)}
+	}
+	var query strings.Builder
+	for _, name := range names {
+		query.WriteString("./" + name + "\x00")
+	}
+	ignored, err := p.Git().Feed(ctx, strings.NewReader(query.String()), "check-ignore", "-z", "--no-index", "--stdin")
+	if err != nil && !git.Exited(err, 1) {
+		return Exposure{}, err
+	}
+	return Exposure{Tracked: tracked, Unignored: strings.Count(string(ignored), "\x00") < len(names)}, nil
+}
+
+// Advice gives the commands, to run in dir, that keep git away from the pattern's files.
+func (e Exposure) Advice(p project.Project, dir, pattern string) []string {
+	word := func(name string) string {
+		here, _ := filepath.Abs(dir)
+		path, err := filepath.Rel(resolveExisting(here), filepath.Join(p.Root, name))
+		if err != nil {
+			path = name
+		}
+		return finding.ShellWord(filepath.ToSlash(path))
+	}
+	var advice []string
+	if e.Unignored {
+		advice = append(advice, fmt.Sprintf("git does not ignore %s. To ignore it:\n  printf '\\n%%s\\n' %s >> %s",
+			Display(pattern), finding.ShellWord(pattern), word(".gitignore")))
+	}
+	for _, name := range e.Tracked {
+		advice = append(advice, fmt.Sprintf("git tracks %s, and changes to it are now blocked. To untrack it and keep your copy:\n  git rm --cached -- %s",
+			finding.Printable(name), word(name)))
+	}
+	return advice
+}
+
+// Entries returns the registered patterns that a person means by an argument typed in dir.
+func (r Registry) Entries(dir, argument string) ([]string, error) {
+	pattern, err := Pattern(r.project, dir, argument)
+	named := func(pattern string) string { return strings.TrimSuffix(Display(pattern), "/") }
+	entries := slices.DeleteFunc(slices.Clone(r.patterns), func(entry string) bool { return err != nil || named(entry) != named(pattern) })
+	switch {
+	case len(entries) > 0:
+		return entries, nil
+	case slices.Contains(r.patterns, argument):
+		return []string{argument}, nil
+	case err != nil:
+		return nil, err
+	}
+	for _, entry := range r.patterns {
+		if pathset.New([]string{entry}).Match(named(pattern), false) {
+			return nil, fmt.Errorf("%s is registered through %s, so that is the entry to revoke", argument, Display(entry))
+		}
+	}
+	return nil, fmt.Errorf("%s is not registered; `guild local-env --list` shows what is", argument)
+}
