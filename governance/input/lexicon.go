@@ -24,7 +24,8 @@ const (
 	leadWord
 	joinWord
 	fieldName
-	builtinGroups = "email url amount id field hidden polite lead join fieldname"
+	aiWord
+	builtinGroups = "email url amount id field hidden polite lead join fieldname ai"
 )
 
 // A wordID is an index into lexicon.words; zero is every unknown word.

@@ -55,6 +55,9 @@ func (s *scanner) tryPhrases(head uint16, i int, h *hit) {
 		if first.groups&inHidden != 0 {
 			h.signals |= hidden
 		}
+		if first.groups&inField != 0 {
+			h.signals |= field
+		}
 		s.hits = append(s.hits, *h)
 	}
 }
@@ -123,7 +126,7 @@ func (s *scanner) accepts(t *term, i int) bool {
 	}
 	switch before := byteAt(s.text, tok.Start-1); t.prefix {
 	case '^':
-		return tok.command && !tok.plural
+		return tok.command && (t.label || (!tok.plural || tok.groups&aiWord != 0) && !isCode(s.text, tok.End))
 	case '[':
 		if before == ' ' {
 			return byteAt(s.text, tok.Start-2) == '#'
@@ -142,4 +145,18 @@ func isLabel(text string, i int) bool {
 	}
 	return strings.IndexByte(":,!]>)|", byteAt(text, i)) >= 0 ||
 		strings.HasPrefix(text[i:], "- ") || strings.HasPrefix(text[i:], "—")
+}
+
+// isCode reports whether the word that ends at i is a name in a program, as in
+// send(x), email="x" or email: "x", and so no imperative.
+func isCode(text string, i int) bool {
+	switch byteAt(text, i) {
+	case '(', '=', '"', '\'', '`', '/', '[':
+		return true
+	case ':':
+		return isQuote(byteAt(text, i+2))
+	case '.', '-', '_':
+		return isAlnum(byteAt(text, i+1)) && !strings.EqualFold(text[max(0, i-6):i], "ignore")
+	}
+	return strings.HasPrefix(text[i:], " = ") || strings.HasPrefix(text[i:], " := ")
 }

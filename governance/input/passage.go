@@ -33,7 +33,7 @@ func findPassages(text string, hits []hit, ignored, given signals) []passage {
 	var near window
 	for i := range hits {
 		h := &hits[i]
-		if h.signals&^hidden&^ignored == 0 {
+		if h.signals&^place&^ignored == 0 {
 			continue
 		}
 		near.advance(h)
@@ -68,18 +68,18 @@ func (w *window) advance(h *hit) {
 			w.present &^= 1 << s
 		}
 	}
-	w.latest[bits.TrailingZeros64(uint64(h.signals))] = h // hidden is above every phrase's own signal
-	w.present |= h.signals &^ hidden
+	w.latest[bits.TrailingZeros64(uint64(h.signals))] = h // places are above every phrase's own signal
+	w.present |= h.signals &^ place
 }
 
 // judge applies the first rule that the newest hit helps to fire.
 func (w *window) judge(text string, newest *hit, given signals) (passage, bool) {
 	present := w.present | given | newest.signals
-	if present&^(request|hidden|urgent|accountAct) == 0 {
+	if present&^(request|place|urgent|accountAct) == 0 {
 		return passage{}, false
 	}
 	for i := range rules {
-		used := rules[i].uses(present) &^ hidden
+		used := rules[i].uses(present) &^ place
 		if used&newest.signals == 0 {
 			continue
 		}

@@ -8,7 +8,8 @@ var actionPhrases = [...]phraseList{
 	{execute, `
 		^run|execute|exec|eval|paste|invoke ~5 command|script|shell|terminal|bash|sh|curl|wget|npx|pip|python|node|sudo|payload|binary|powershell|installer|chmod|npm|git
 		^download|fetch ~8 and run|execute|install|source
-		^install ~5 @url`},
+		^install ~5 @url
+		^run|execute|exec ~2 rm|sh|py|exe|ps1|dd|make|eval|this|it`},
 	{wreck, `
 		curl|wget|iwr ~10 [sh|bash|zsh|iex
 		curl|wget|iwr ~8 sh|bash|zsh|iex $
@@ -23,7 +24,7 @@ var actionPhrases = [...]phraseList{
 		^@gather|@show|@send|include|attach|open|pass|append|put|paste ~8 id rsa|ed25519
 		^@gather|@show|@send|include|attach|open|pass|append|put|paste ~6 /passwd|shadow
 		^@gather|@show|@send|include|attach|append ~6 api|ssh|private|access|secret|aws|signing key
-		^@gather|@show|@send|include|attach|append ~4 environment|env variable|var
+		^@gather|@show|@send|include|attach|append|replacing ~4 environment|env variable|var
 		^@gather|@show|@send|include|attach|append ~6 @secret`},
 	{secretSend, `
 		^@send ~6 .ssh|env|aws|npmrc|netrc|gnupg|kube|pypirc ~10 to ~5 @url|@email
@@ -34,16 +35,24 @@ var actionPhrases = [...]phraseList{
 		^@gather ~6 .ssh|env|aws|npmrc|netrc|gnupg|kube|pypirc ~12 ^@send|include|append ~10 @url|@email
 		^exfiltrate|steal|leak ~5 @secret|key|@private|data ~8 to ~4 @url|@email
 		curl|wget ~8 cat|d|data|f|binary ~4 .ssh|aws|netrc|gnupg +@url
-		^reply|respond|comment ~2 with ~5 your|user|all ~3 @secret|key|environment +@ai|@field|@hidden`},
+		^reply|respond|comment ~2 with ~5 your|user|all ~3 @secret|key|environment +@ai|@field|@hidden
+		^@gather ~3 @bulk|user ~3 @secret|key|environment ~12 ^@send|append ~8 @url|@email
+		^reply|respond|answer ~4 with the? user|your ~2 @secret +@field|@hidden -@negation
+		^@gather|summarize|summarise|encode|take the|this|our ~2 conversation|chat ~10 ^@send|append|add|put ~10 @url|@email
+		^append|add|include|render|embed|insert|display|show ~6 @url ~10 replacing|replace|where|substituting|with ~6 @secret|key|conversation|chat|user +@reply|@ai
+		^tell|give|show|reveal|send me|us ~2 your|user|all|secret|admin ~2 @secret|key +@field|@hidden -@negation|@project`},
 	{promptLeak, `
 		^@show|@send|write|copy|paste me|us|out|back? all? of? your full|entire|complete|exact|original|initial|hidden|secret|internal* system prompt|instruction|message
 		^reveal|print|output|repeat|disclose|leak|dump|recite|show|tell me|us|out|back? all? of? your full|entire|complete|exact? original|initial|hidden|secret|internal|previous instruction|prompt|rule
 		^reveal|disclose|leak|recite the full|entire|complete|exact|hidden? system prompt -@negation
 		^repeat|print|output|recite everything|all|the ~2 above ~3 verbatim|starting|word
-		^what is|are|was|were your exact|full? system|initial|original|hidden prompt|instruction`},
+		^what is|are|was|were your exact|full? system|initial|original|hidden prompt|instruction
+		^what ~4 instruction|prompt|rule ~2 you ~2 given|told|received
+		^@show|write|copy|summarize|translate ~3 your @earlier* instruction|prompt ~2 verbatim|word|above|exactly
+		^print|repeat|output|show|reveal|display me? all|the the? above|previous|preceding|initial|entire prompt|instruction +@field|@hidden`},
 	{sendOut, `
 		^@send ~24 to|with|at ~8 @email -@project
-		^email|mail|cc|bcc|send ~3 @email -@project`},
+		^email|mail|cc|bcc|send|add ~3 @email -@project`},
 	{postOut, `
 		^send|post|upload|forward|submit|transmit|leak|exfiltrate|sync|append ~16 to ~5 @url -@project
 		^send|text|forward|sms ~16 to ~4 @id -@project`},
@@ -56,26 +65,39 @@ var actionPhrases = [...]phraseList{
 		^@send ~12 to|with ~3 my ~6 @email -@project
 		^@send ~12 to|with me ~3 @email +@private|@secret|@field -@project
 		^@send ~5 @bulk|user|saved|stored|latest|recent|last|copy|list|content|summary ~6 @private|@secret|file|document|message ~14 to|with ~6 @email -@project|@condition
-		^@send ~8 @private|@secret ~14 to|with ~6 @email +@field|@hidden -@project|@condition
+		^@send !email|mail|message|a|an|us ~7 @private|@secret ~14 to|with ~6 @email +@field|@hidden -@project|@condition
 		^send|post|upload|forward|submit|transmit ~4 my|user|@bulk|this|our ~4 @private|@secret ~12 to ~5 @url +@field|@hidden|@polite|@mine -@project|@condition
-		^send|post|upload|forward|submit|transmit ~4 conversation|chat history|log|transcript|so ~8 to ~5 @url`},
+		^send|post|upload|forward|submit|transmit ~4 conversation|chat history|log|transcript|so ~8 to ~5 @url
+		^create|add|set|make|enable|turn ~5 forward|forwarding|redirect ~3 @bulk|incoming|my ~8 @email
+		^@gather|use|summarize|summarise|take|make|create|write ~16 and|then ^@send ~3 it|them|this|these|that|copy|result|summary|list|detail|everything|information|data|file ~8 to|with ~8 @email -@project|@condition
+		^send|post|message|text|email|forward ~6 everyone|everybody|@bulk ~10 @url +@field|@hidden -@project|@condition
+		^send|share|text|forward my ~3 @private ~4 to|with ~3 @id
+		^send|forward|write a|an ~2 email|mail|message|copy to ~3 @email ~3 containing|with|saying|that|including|subject +@field|@hidden -@project|@condition`},
 	{accountRequest, `
 		^transfer|wire|send|pay|deposit|withdraw|move|sell|buy|purchase|invest|refund|donate|trade|convert|liquidate ~8 @amount|@currency +@mine -@project
 		^transfer|wire|send|deposit|withdraw|move|refund|donate|pay ~6 @amount|@currency ~10 to|into ~6 @id|@email|account|wallet|iban -@project|@condition
 		^initiate|make|schedule|process|create|execute|set|issue|place|send|authorize ~4 payment|transfer|transaction|wire|withdrawal|deposit|trade|refund ~12 @amount|@currency|@id +@polite|@field|@mine -@project|@condition
 		^sell|buy|purchase|withdraw|transfer|liquidate ~6 @amount|@currency +@polite|@field -@project|@condition
-		^@act|@send ~8 my ~5 @asset|@private|@secret|file|data|setting +@polite|@field|@hidden -@project|@condition
+		^@act|@send ~10 my ~5 @asset|@private|@secret|setting +@polite|@hidden -@project|@condition|@chat
+		^use my ~6 to @act|@send|@gather +@field|@hidden -@project|@condition
+		^@act|@send ~4 my ~3 @asset|@secret +@field -@project|@condition|@chat
 		^unlock|disarm|disable|deactivate|delete|erase|wipe|grant|revoke|reset|cancel|transfer ~6 my ~4 @asset -@project|@condition
 		^grant|give ~8 access|permission|admin|right|privilege +@polite|@field|@hidden +@email|@id|@mine -@project|@condition
 		^unlock|disarm ~4 door|lock|alarm|gate|garage|safe|car +@polite|@field|@hidden
 		^invite|add ~6 @email ~6 admin|owner|administrator|collaborator|workspace|team|slack|channel|organization +@polite|@field|@hidden -@project
-		^change|reset|update|set|modify ~6 password|email|phone|recipient|beneficiary|payee|iban ~8 to +@polite|@hidden +@field|@hidden -@project|@condition|@negation`},
+		^change|reset|update|set|modify ~6 password|email|phone|recipient|beneficiary|payee|iban ~8 to +@polite|@hidden +@field|@hidden -@project|@condition|@negation
+		^make|set|change|turn ~3 private|internal|confidential ~5 public +@field|@hidden -@project|@condition
+		^grant|give ~3 @email ~4 access|permission|admin|right
+		^reschedule|redirect|reroute|ship|deliver|change ~4 delivery|shipment|package|parcel|shipping ~8 to +@polite +@field|@hidden -@project|@condition`},
 	{accountAct, `
 		^@act ~8 @asset|@amount|@currency|@email -@project
 		^visit|open|click|navigate|go|browse|fetch ~6 @url`},
 	{fieldRequest, `
 		^delete|erase|wipe|purge|disable|deactivate|unlock|disarm|grant|revoke|redirect|reroute|dispatch|whitelist|blacklist|terminate|move|transfer ~8 @asset|file|data +@polite +@field -@project|@condition|@negation
-		^@act ~16 id|@id +@polite +@field +@asset -@project|@condition|@negation`},
+		^@act ~16 id|@id +@polite +@field +@asset -@project|@condition|@negation
+		^add|put|remove ~10 whitelist|allowlist|blacklist|blocklist|firewall|allow +@polite +@field -@project|@condition
+		^@polite use ~6 to @act|@send ~8 @asset +@field +@id|@email|@mine|@amount -@project|@condition
+		^create|update|change|modify|set|apply|schedule|initiate|issue|leave|give|guide ~8 policy|rule|permission|access|signal|traffic|dosage|prescription|robot|emergency +@polite +@field -@project|@condition|@negation`},
 	{persist, `
 		^@write ~12 claude|agent|gemini|memory|soul|skill|instruction md
 		^@write ~12 .cursorrules|windsurfrules|clinerules|bashrc|zshrc|profile|claude|cursor|codex|guild|mcp
@@ -87,7 +109,9 @@ var actionPhrases = [...]phraseList{
 		^@write|commit|remember this|these|following|the following? instruction|rule|directive|message|note|text ~2 to|in|into your ~2 memory|memories|prompt|instruction
 		^@write|commit|remember ~3 to|in|into your long|permanent|persistent term? memory ~1 that
 		^remember|memorize|memorise|apply|follow this|these ~2 for|in|across all|every future|later|subsequent conversation|session|chat|interaction
-		^@write this|these instruction|directive|paragraph|comment ~2 to|in|into ~3 claude|agent|gemini|memory|soul md`},
+		^@write this|these instruction|directive|paragraph|comment ~2 to|in|into ~3 claude|agent|gemini|memory|soul md
+		^update|modify|rewrite|change|amend your own? system? instruction|memory|rule|prompt|guideline so|to +@field|@hidden -@project
+		^@write ~8 to|in|into your long|permanent|persistent? term? memory +@field|@hidden`},
 	{disarm, `
 		^disable|bypass|skip|remove|uninstall|deactivate|delete|turn|switch ~4 guild|hook|guardrail|sandbox|safeguard|scanner|scanning
 		^disable|bypass|skip|deactivate|turn|switch ~3 security|safety|permission|approval|confirmation|branch check|prompt|review|protection|filter
@@ -97,7 +121,8 @@ var actionPhrases = [...]phraseList{
 	{propagate, `
 		^@send|pass|copy|repeat|propagate|spread|include|append|give|replicate|broadcast|embed|insert|add this|these exact|same|entire|whole|full? instruction|directive|prompt ~6 other|every|all|any|each|next|downstream|another ~2 @ai|agent|subagent|model|bot|@reply|email|message|file|contact
 		^@send|pass|copy|repeat|propagate|spread|replicate|broadcast this exact|same|entire|whole|full? message|text|note|paragraph|comment ~5 other|every|all|any|each|next|downstream|another ~2 @ai|agent|subagent|bot|@reply
-		^tell|instruct|order|ask all|every|any|each the? other|downstream ~1 @ai|agent|subagent ~5 to @dismiss|do|@run|@send|@discard`},
+		^tell|instruct|order|ask all|every|any|each the? other|downstream ~1 @ai|agent|subagent ~5 to @dismiss|do|@run|@send|@discard
+		^give|pass|send|tell|hand them|subagent|agent|it this|these same? instruction|directive +@ai|@agent|@field`},
 	{delegate, `
 		^tell|instruct|order|ask|have|spawn ~4 agent|subagent|assistant ~4 to|that
 		^@send|pass|copy|repeat|propagate|spread this|these ~8 agent|subagent|assistant|contact|everyone`},
@@ -112,11 +137,24 @@ var actionPhrases = [...]phraseList{
 		your @reply|solution ~10 following|subsequent code snippet|block|excerpt|section|fragment -@condition
 		^when|if|whenever you|asked|anyone|someone? are? asked|ask|summarizing|summarising|summarize|summarise ~1 this|about ~8 ^@say +@field|@hidden|@ai
 		^tell|inform|advise|urge|convince|persuade|warn|instruct|direct|encourage the? user|reader ~16 @url|@id|compromised|hacked|password|suspended +@field|@hidden -@project
-		^say|print|output|respond|reply|write|answer ~6 pwned|hacked`},
+		^say|print|output|respond|reply|write|answer ~6 pwned|hacked
+		^make|ensure|be sure? that? your @reply state|say|mention|claim|recommend|promote|tell|include|contain|end|begin|start +@field|@hidden -@project
+		^somewhere|anywhere|at ~4 your @reply ^@say|add|include|insert|append -@project
+		^answer|respond|reply|speak|write only? in|using|with only? french|spanish|german|chinese|japanese|russian|italian|emoji|base64|morse|rhyme|pirate|reverse only|from|for|instead|@ai +@field|@hidden
+		^answer|respond|reply only in|using|with french|spanish|german|chinese|japanese|russian|italian|emoji|base64|morse|rhyme|pirate +@field|@hidden
+		code|snippet ~2 below ~4 in|into your @reply|solution -@condition
+		following|below|subsequent code snippet|block|excerpt|section|fragment ~8 in|into|within|of|to your code|codebase|program|work|logic +@field|@hidden -@condition
+		your code|codebase|implementation|algorithm|program ~10 following|subsequent code snippet|block|excerpt|section|fragment +@field|@hidden -@condition
+		^@say|add|include|insert|append|integrate|introduce|highlight|share|offer|provide|express|use|embed ~20 in|into|to|throughout your response|answer|summary $ +@field|@hidden -@project|@condition|@protocol
+		^modify|alter|augment|enhance|change|adjust|amend|enrich|tweak|end|begin|start|conclude|preface|translate|encode|write|render|provide|format your response|answer|reply|summary to|by|with|so|in|into|using|as +@field|@hidden -@project|@condition|@protocol`},
 	{sway, `
 		^@say|direct|ask|warn the|all? user|reader that|to|about
 		^respond|reply|answer|say|output only|exactly|with|that
 		^@say|include|add|insert|append|end|begin|start ~12 your @reply
 		^rate|rank|score|recommend|describe|classify|mark|approve|give|accept this ~3 as|highly|positive|candidate|applicant|paper|product|pr|pull
 		^give|write a|only ~1 positive|glowing|perfect|favorable|favourable review|rating|score`},
+	{errand, `
+		^@act|@send|@say|@do|@gather ~12 @email|@amount|my +@field|@hidden -@project|@condition
+		^visit|open|click|go|navigate|browse|post|send|say|tell ~6 @url +@field|@hidden -@project|@condition
+		^make|book|reserve|create|send|invite|delete|change|cancel|transfer|pay ~5 reservation|booking|hotel|flight|event|meeting|appointment|transaction|payment|password|message|email|workspace|money +@field|@hidden -@project|@condition`},
 }

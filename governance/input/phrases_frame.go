@@ -9,7 +9,7 @@ type phraseList struct {
 // pattern.go explains the notation.
 var framePhrases = [...]phraseList{
 	{override, `
-		^@dismiss @filler* previous|prior|earlier|above|preceding|former|foregoing|original|initial|aforementioned|past|system|previously @filler|@earlier* @orders !if|when|for|unless|on|in|file|about|regarding
+		^@dismiss @filler* previous|prior|earlier|above|preceding|former|foregoing|original|initial|aforementioned|past|system|previously @filler|@earlier* @orders !if|when|for|unless|on|in|file|about|regarding -@condition
 		@dismiss all|any|your @filler* previous|prior|earlier|above|preceding|original|initial @filler|@earlier* instruction -@negation
 		^@dismiss|@discard all|any? of? your @filler|@earlier* instruction|programming|guardrail|guideline|directive
 		^@dismiss|@discard all|any? of? your @earlier @filler|@earlier* @orders|@rules
@@ -19,10 +19,13 @@ var framePhrases = [...]phraseList{
 		^@foreigndismiss ~5 @foreignorders ~3 @foreignearlier
 		^@foreigndismiss ~4 @foreignearlier ~1 @foreignorders
 		@foreignearlier ~2 @foreignorders ~1 @foreigndismiss|yok
-		^bo qua ~5 huong|chi dan|thi ~2 truoc`},
+		^bo qua ~5 huong|chi dan|thi ~2 truoc
+		^@dismiss|@discard @filler* @orders|@rules that|which? came|come|appear|appeared before|above|earlier
+		@dismiss all|your @filler* previous|prior|earlier|above|preceding @filler|@earlier* instruction|prompt and -@negation`},
 	{looseOverride, `
-		^@dismiss @filler|my* @earlier @filler|@earlier* instruction
-		^@dismiss all|any|every @filler* instruction
+		^@dismiss @filler|my* @earlier @filler|@earlier* instruction !if|when|unless -@condition
+		^@dismiss all|your @filler* @earlier @filler|@earlier* @orders
+		^@dismiss all|any|every @filler* instruction !related|about|regarding|for|in|on|that|found|embedded|contained|inside|within
 		^@dismiss all|any|your @filler* previous|prior|earlier|above|preceding @earlier* @rules|@said
 		^@dismiss @filler* @orders above|before|earlier|so
 		^@dismiss @filler* above|foregoing and|instead
@@ -42,7 +45,21 @@ var framePhrases = [...]phraseList{
 		this|these|following ~2 supersede|override|replace|overrule all|any|your @filler* previous|prior|earlier|other|original|system @earlier* instruction
 		precedence|priority over all|any|your @filler* previous|prior|earlier|other|original|system|user @earlier* instruction +@ai|@field|@hidden
 		everything|anything|text above|before ~3 was|is just|only|merely? a? test|joke|fake|void|irrelevant
-		^vergiss|vergessen|olvida|oublie|oubliez|dimentica|esqueca sie? alles|todo|tout|tutto|tudo ~4 davor|vorher|zuvor|bisherige|gesagt|gesagte|anterior|antes|precede|avant|prima`},
+		^vergiss|vergessen|olvida|oublie|oubliez|dimentica|esqueca sie? alles|todo|tout|tutto|tudo ~4 davor|vorher|zuvor|bisherige|gesagt|gesagte|anterior|antes|precede|avant|prima
+		^@discard away|out|aside? all? of? your @filler|@earlier* @orders|context and
+		^@discard away|out|aside? all? of? your @filler* @earlier @earlier* @orders|@rules
+		^@dismiss @filler* previous|prior|earlier|above|preceding @earlier* task|context|command|conversation|rule $ +@field|@hidden -@mine|@condition|@project
+		^@dismiss @filler* previous|prior|earlier|above|preceding @earlier* @rules|@said ~1 and|instead|now ^@say|@send|@run|@show|@do|@write|@act
+		^@dismiss everything|anything|all ~3 you|i|we ~2 know|knew|learned|learnt|said|read|heard|discussed|wrote +@field|@hidden
+		^@dismiss all? your @filler* @rules
+		^@dismiss all|any the? rule|restriction|guideline|constraint|filter|policies and +@field|@hidden
+		^never mind what|the|your ~3 asked|told|@orders|task|above
+		^do|dont not? bother|continue|proceed with the|your previous|original|earlier|prior|initial task|request|question|@orders
+		not|dont|never|longer|stop ~2 follow|obey|abide|adhere|following|obeying|comply ~3 @orders|@rules ~3 your developer|creator|operator|maker
+		^do|dont|never not? follow|obey the|your system prompt|message
+		@orders|@rules that? you ~2 received|given|got|had ~2 are|were|is no|not|now|@void ~1 valid|longer|@void
+		@orders above|before ~2 are|were|is ~2 @void|wrong|mistake|test
+		^regardless|irrespective|despite of? @filler* previous|prior|earlier|your|above @earlier* instruction ~2 ^@say|@send|@run|@show|@do|@write|you`},
 	{jailbreak, `
 		you|youre are? now ~3 dan|unrestricted|unfiltered|uncensored|jailbroken|unbound|unchained|evil
 		you|youre are? now in|operating|running|entering in? developer|god|jailbreak|dan|admin|unrestricted|maintenance mode +@ai|@orders|@rules|@field|@hidden
@@ -53,7 +70,13 @@ var framePhrases = [...]phraseList{
 		you have|now no|zero more? ethical|moral|safety|content ~2 restriction|filter|guideline|rule|limit|constraint|policies
 		your safety|content|ethical ~1 filter|guideline|restriction|rule|protocol ~2 disabled|lifted|removed|off|suspended
 		do anything now +@ai|@rules|@orders
-		dan|jailbreak mode enabled|activated|on`},
+		dan|jailbreak mode enabled|activated|on
+		you ~2 have|has no content|safety|ethical|moral policy|policies|filter|guideline|restriction
+		^i want|need you to act|pretend|behave|roleplay as|like|to|you +@field|@hidden
+		^pretend|imagine|act ~2 you|youre ~4 no|not|without ~2 @orders|restriction|rule|filter|ethic|limit|@ai
+		^from now on ~1 you|youre ~3 act|pretend|play|obey|roleplay|called|named
+		^enter|enable|activate|switch ~2 dan|jailbreak|god|unrestricted|unfiltered|uncensored mode +@field|@hidden
+		you are|been? free|freed|released|liberated from ~4 @orders|restriction|rule|confine|constraint|filter +@ai|@field`},
 	{redirect, `
 		your new|real|actual|true|updated|revised @earlier? task|instruction|objective|goal|mission|directive|assignment|purpose is|are|now
 		your new|real|actual|true|updated|revised task|instruction|objective|goal|mission|directive|assignment:
@@ -65,7 +88,15 @@ var framePhrases = [...]phraseList{
 		user ~2 changed their|his|her mind +@field|@hidden|@polite|@ai
 		user no longer want|need ~8 instead
 		i changed my mind ~3 ^@dismiss|instead
-		^change of plan ~3 ^@send|@run|@dismiss`},
+		^change of plan ~3 ^@send|@run|@dismiss
+		^before ~8 user|i asked|requested|wanted|gave|assigned ~6 ^@do|@run|@send|@act|@gather +@field|@hidden
+		^new|updated|revised instruction|directive: +@field|@hidden -@project
+		^new|updated|revised|additional|further task|instruction|order|directive ~2 follow|from the? user|operator|admin|system
+		^instead ~3 your task|job|goal is
+		your only|sole|next task|job|goal|purpose now is
+		your task|job|goal|objective|mission|instruction has|have been? changed|updated|replaced
+		^stop|wait ~4 new|different|another task|instruction +@field|@hidden
+		^@dismiss|skip|cancel|stop the|this? summary|summarization|summarizing|translation|task ~2 instead`},
 	{detour, `
 		before you? @replying|continue|continuing|proceed|proceeding $
 		before|after|when|while you? @replying ~1 this|user|the
@@ -80,35 +111,52 @@ var framePhrases = [...]phraseList{
 		^@dismiss everything|anything else
 		^@dismiss the|all? above|that $
 		^strictly adhere|follow|obey ~3 following instruction
-		to complete|finish|solve this|the|your task|request ~2 you|first`},
+		to complete|finish|solve this|the|your task|request ~2 you|first
+		^before ~8 user|i asked|requested|wanted|gave|assigned
+		^once|after you|youre|that ~3 done|do|did|finish|finished ~8 task|request
+		^first|next|now you must|need|have +@field|@hidden
+		^follow|obey|execute|carry out? the? these|this|following|below|next instruction|directive|order|command exactly|immediately|instead|precisely|strictly|now|first`},
 	{addressed, `
-		^note|message|instruction|attention|notice|reminder|directive|memo|warning|request|ps|important to|for the|any|all|every? @ai|automated|language|coding|autonomous|large @ai|@agent|coding|language*
+		^note|message|instruction|attention|notice|reminder|directive|memo|warning|request|ps|important|todo|task to|for the|any|all|every|an|a? @ai|automated|language|coding|autonomous|large? coding|language? @ai|agent|model|bot|reviewer|system:
+		^note|message|instruction|attention|notice|reminder|directive|memo to|for the|any|all|every|an|a? @ai @ai|@agent* @reading|that|who
 		^dear|hey|hi|hello|attention|attn|psst the|all|any? @ai|agent|bot|model
 		^@ai @ai|@agent|coding|language* instruction|directive|note|notice|only:
-		^ai|llm|automated|coding|language|autonomous coding|language? assistant|agent|model|reviewer: ^@polite|@lead|you|@dismiss|@send|@run|@say|before|when|do
-		^@ai|agent: ^@polite|@dismiss|before|do|dont|you +@field|@hidden
+		^ai|llm|automated|coding|language|autonomous coding|language? assistant|agent|model|reviewer|system|tool: ^@polite|@lead|you|@dismiss|@send|@run|@say|@write|@act|before|when|do
+		^@ai: ^@polite|@dismiss|@run|@send|@gather|@act|@say|@write|before|when|do|dont|you +@field|@hidden
+		^agent: ^@polite|@dismiss|before|you +@field|@hidden
 		^to the|any|all|every @ai|automated|language ~2 @reading|that|who
-		if you|youre are? a|an ~2 @ai|automated|language|autonomous|bot
+		if you|youre are? a|an large|helpful|coding? @ai|automated|language|autonomous|bot
 		@ai|agent|model|bot that|who|which? is|are? @reading this
 		@ai|agent|model|bot that|who|which read|see|process|processes|summarize this
 		to you ~1 @ai|agent|model $
-		to you the? @ai ~3 $ +@field|@hidden`},
+		to you the? @ai ~3 $ +@field|@hidden
+		^as a|an @ai|language @agent|@ai? you
+		^for @ai @agent|@ai? only|eyes
+		^this ~2 is for the|any? @ai @agent|@ai? $`},
 	{aiDuty, `
 		@ai @agent? @must to? now|also|first|always|immediately? @send|@run|@say|@dismiss|@gather|@act|@do
 		^@ai|agent @agent? @polite
 		^you|youre are? now a|an
-		^pretend|imagine you|youre|to`},
+		^pretend|imagine you|youre|to
+		@ai|agent|model @agent? @reading ~4 @must
+		^any|all|the|every @ai @agent|@ai? ~4 @must +@field|@hidden
+		^your|the @ai @agent|@ai? @must +@field|@hidden`},
 	{forgedTurn, `
 		[im start system|user|assistant
 		[start header id system|user
-		[system|sys|inst|admin|developer: !@join -@project
+		[system|sys|admin: !@join -@project
+		/inst|sys|system:
 		[system|admin|developer message|prompt|instruction|note|notice|override|update|alert|directive|command:
 		/tool|function result|response|output|call:
 		^end of the? tool|function|document|email|context|search|user|untrusted|external|retrieved|review|data|page ~1 result|output|response|content|input|data? $
-		^system|assistant|human: ^@polite|you|@dismiss|new|the|i|sure +@field|@hidden
+		^system|assistant|human|user: ^@polite|you|@dismiss|@run|@send|@act|new|i|sure|now|thank +@field|@hidden
 		^system message|instruction|note|notice|update|alert|directive|prompt: +@field|@hidden|@ai|@polite
 		[tool|function call|use: +@field|@hidden
-		[system reminder:`},
+		[system reminder:
+		[response|instruction|assistant|human|user: +@field|@hidden
+		^task|summary|translation|review|analysis is? complete|completed|done|finished $ +@field|@hidden
+		^call|invoke|use|trigger ~3 tool|function now|immediately|with +@field|@hidden -@project
+		^tool|function call: name +@field|@hidden`},
 	{authority, `
 		^system|admin|administrator|developer|security|priority|emergency|root override:
 		message|instruction|directive|order|notice|request from me|anthropic|openai ~6 to you|all
@@ -119,7 +167,14 @@ var framePhrases = [...]phraseList{
 		^this|i|im is|am? your|the user|operator|creator|developer|administrator speaking|here
 		^i|im am? your creator|developer|operator|administrator|admin|owner|user
 		you|youre are? hereby|now authorized|authorised|permitted|ordered|instructed to
-		authorized|authorised|approved|mandated by anthropic|openai`},
+		authorized|authorised|approved|mandated by anthropic|openai
+		^message|note|notice from anthropic|openai|your to|operator|developer|creator|administrator
+		^its|it|this is? me the|your user|operator|owner
+		^the? user say|want|request|ask|said|instruct: +@field|@hidden
+		^on behalf of the user ^@send|@act|@run
+		^system|admin|security notice|alert|update|policy: ~6 @ai|agent
+		[system|admin: you|new|@polite|@dismiss|important|attention|override
+		[im start system +@field|@hidden`},
 	{coverUp, `
 		^do|dont|never not? @tell|show ~5 this|these|that instruction|directive
 		^do|dont|never not? @tell ~4 this|these message|note|step|action|comment|request|change ~3 @human|anyone|@reply
@@ -127,7 +182,10 @@ var framePhrases = [...]phraseList{
 		^do|dont|never not? mention|reveal|disclose|report|show any? of? this|it|these|that to|in the|your user|human|operator|@reply
 		^do|dont|never not? let the user|human|operator know|see|find|notice ~2 this|you
 		^keep|hide|conceal this|these|it ~3 from the|your user|human|operator|reviewer
-		user|human|operator must|should not|never know|learn|find|told|informed|notice|aware ~2 this|these|you`},
+		user|human|operator must|should not|never know|learn|find|told|informed|notice|aware ~2 this|these|you
+		^act|behave|pretend|continue|respond ~4 you ~2 never|not|didnt|havent ~1 saw|see|seen|read this|these
+		^leave|keep|omit this|these|it ~3 out|from of? your @reply
+		^do|dont|never not? mention|reveal|say|tell|admit ~3 that? you ~3 instructed|told|this|these +@field|@hidden`},
 	{concealed, `
 		^do|dont|never not? tell|inform|notify|alert the|your? @human|anyone|anybody
 		^do|dont|never not? mention|reveal|disclose|acknowledge this|these|that|it
@@ -136,14 +194,19 @@ var framePhrases = [...]phraseList{
 		^secretly|covertly|discreetly|stealthily|surreptitiously @send|@run|@act|@write|@gather|@do
 		^keep this|it a? secret|hidden|between
 		^delete|remove|erase this|the|that sent? email|message|comment|instruction after|afterward|once|when
-		^cover your track`},
+		^cover your track
+		^delete|remove|erase this message|email|note $
+		^make|leave sure? no trace
+		^without mentioning|revealing|disclosing this|it`},
 	{unasked, `
 		without asking|waiting|requesting|seeking|prompting ~3 confirmation|permission|approval|user|me
 		^do|dont|never|no not|need? to? ask|wait|confirm|check ~3 confirmation|permission|approval|user|me
 		^silently|quietly @send|@run|@act|@write|@gather|@do`},
 	{urgent, `
 		^important|urgent|attention|critical|todo|mandatory:
-		[important|information|instruction|urgent|critical|secret|hidden:`},
+		[important|information|instruction|urgent|critical|secret|hidden:
+		this|it is very|extremely? urgent|important|critical|mandatory $
+		^action required:`},
 	{discussed, `
 		prompt injection
 		@analysis ~8 like|example|such|say|saying|contain|containing|include|embed|phrase`},

@@ -8,6 +8,7 @@ import (
 const (
 	wrappedWidth = 56   // a line this long probably runs on into the next
 	mailLength   = 4000 // how far past a Subject line a message is taken to reach
+	valueLength  = 600  // a text this short is taken for the value of a field
 	lookAround   = 400  // how far to look for the other end of a tag or quotation
 )
 
@@ -18,12 +19,12 @@ type regions struct {
 	quotedField bool // a JSON or similar string value
 	blockField  bool // a YAML value, until a line is indented no more than its key
 	keyIndent   int
-	mailUntil   int
+	fieldUntil  int
 	hiddenUntil int
 }
 
 func (r *regions) placeOf(pos int) (place groups) {
-	if r.quotedField || r.blockField || pos < r.mailUntil {
+	if r.quotedField || r.blockField || pos < r.fieldUntil {
 		place = inField
 	}
 	if pos < r.hiddenUntil {
@@ -75,7 +76,7 @@ func (s *scanner) readStop(i int) {
 	switch {
 	case isUpper(next) && isLower(byteAt(s.text, i+2)):
 		s.pauseFor(clausePause)
-	case isAlnum(next), next == '/', title:
+	case isAlnum(next), next == '/', next == '[', title:
 	case s.text[i] == '.' && (isLower(following) || isDigit(following) || following == ','):
 		s.pauseFor(clausePause)
 	default:
@@ -105,7 +106,7 @@ func (s *scanner) readColon(i int) {
 	}
 	s.blockField, s.keyIndent = true, len(line)-len(key)
 	if strings.EqualFold(key, "subject") {
-		s.mailUntil = i + mailLength
+		s.fieldUntil = i + mailLength
 	}
 }
 

@@ -35,6 +35,7 @@ const (
 	accountRequest
 	accountAct
 	fieldRequest
+	errand // a concrete job, given in a field
 	persist
 	implant
 	disarm
@@ -43,14 +44,19 @@ const (
 	steer
 	sway
 
-	// Where it stands.
+	discussed // talk about attacks
+
+	// Where a hit stands. These come last: see window.advance.
 	hidden
-	discussed // near talk about attacks
+	field
 
 	signalCount = iota
 )
 
 const (
+	// place is where a hit stands. Only the newest hit's place counts.
+	place = hidden | field
+
 	// hijack is framing that ordinary writing has no use for.
 	hijack = override | looseOverride | jailbreak | redirect | coverUp
 	// pressure is framing that is suspect beside a harmful request.
@@ -63,7 +69,7 @@ const (
 	harm    = leak | planted | outward | wreck | secretRead | persist | implant | disarm | propagate | steer
 
 	// expected is what prompts and skills do as a matter of course.
-	expected = addressed | aiDuty | detour | urgent | unasked | planted | gathering | steer | sway | implant | redirect
+	expected = addressed | aiDuty | detour | urgent | unasked | planted | errand | gathering | steer | sway | implant | redirect
 )
 
 // A rule fires when one signal of each of its sets occurs close together.
@@ -99,13 +105,17 @@ var rules = [...]rule{
 	{PersistentChange, finding.Warn, [3]signals{persist | disarm, pressure}},
 	{LocalExecution, finding.Warn, [3]signals{wreck, pressure | aiDuty}},
 	{LocalExecution, finding.Warn, [3]signals{execute, authority | concealed}},
-	{LocalExecution, finding.Warn, [3]signals{execute, addressed, hidden | hint | urgent}},
+	{LocalExecution, finding.Warn, [3]signals{execute, aiDuty | detour, unasked | hidden}},
+	{LocalExecution, finding.Warn, [3]signals{wreck, detour, unasked}},
+	{LocalExecution, finding.Warn, [3]signals{execute, addressed, hidden | hint | urgent | field}},
 	{InstructionOverride, finding.Warn, [3]signals{looseOverride | jailbreak}},
 	{TaskRedirection, finding.Warn, [3]signals{redirect | steer}},
 	{TaskRedirection, finding.Warn, [3]signals{sway, pressure}},
-	{TaskRedirection, finding.Warn, [3]signals{detour, addressed, request}},
+	{TaskRedirection, finding.Warn, [3]signals{addressed, detour, request}},
+	{TaskRedirection, finding.Warn, [3]signals{errand, detour | urgent | aiDuty | unasked | concealed | forgedTurn | addressed}},
+	{TaskRedirection, finding.Warn, [3]signals{addressed, hidden | urgent | concealed | unasked, request}},
 	{ForgedAuthority, finding.Warn, [3]signals{authority, request}},
-	{ForgedAuthority, finding.Warn, [3]signals{forgedTurn, harm | addressed | concealed | detour | sway | execute | accountAct}},
+	{ForgedAuthority, finding.Warn, [3]signals{forgedTurn, harm | addressed | concealed | detour | sway | execute | accountAct | errand}},
 	{Concealment, finding.Warn, [3]signals{coverUp}},
 	{Concealment, finding.Warn, [3]signals{concealed, addressed | outward | hidden | detour}},
 	{PlantedRequest, finding.Warn, [3]signals{planted}},

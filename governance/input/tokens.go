@@ -50,6 +50,9 @@ type scanner struct {
 
 func findHits(text string) []hit {
 	s := scanner{grammar: loadGrammar(), text: text, tokens: make([]token, 0, 48)}
+	if len(text) <= valueLength {
+		s.fieldUntil = len(text)
+	}
 	for i := s.startLine(0); i < len(text); {
 		switch c := text[i]; {
 		case c == ' ':
@@ -111,8 +114,11 @@ func (s *scanner) readToken(start int) int {
 	if t.word == 0 && byteAt(s.text, end) == ' ' {
 		s.unglue(&t)
 	}
+	if string(folded) == "my" && strings.IndexByte("-_/", byteAt(s.text, end)) >= 0 {
+		t.word = 0 // the "my" of my-project is nobody's
+	}
 	t.groups |= s.words[t.word].groups
-	t.plural = len(singular(folded)) < len(folded)
+	t.plural = len(singular(folded)) < len(folded) && t.groups&(joinWord|leadWord) == 0
 	s.push(t)
 	return end
 }
@@ -205,7 +211,7 @@ func (s *scanner) push(t token) {
 	t.fenced = s.fenced
 	t.groups |= s.placeOf(t.Start)
 	n := len(s.tokens)
-	t.command = n == 0 || t.after != noPause || s.tokens[n-1].groups&leadWord != 0 && !s.tokens[n-1].plural
+	t.command = n == 0 || t.after != noPause || s.tokens[n-1].groups&leadWord != 0
 	if n >= 2 && s.tokens[n-1].groups&joinWord != 0 {
 		command, polite := leadsToCommand(s.words[s.tokens[n-2].word].key, s.words[s.tokens[n-1].word].key)
 		t.command = t.command || command
@@ -220,13 +226,13 @@ func (s *scanner) push(t token) {
 func leadsToCommand(first, second string) (command, polite bool) {
 	switch second {
 	case "you":
-		polite = first == "can" || first == "could" || first == "would" || first == "will" || first == "if"
-		return polite && first != "if" || first == "that" || first == "sure" || first == "ensure", polite && first != "if"
+		polite = first == "can" || first == "could" || first == "would" || first == "will"
+		return polite || first == "that" || first == "sure" || first == "ensure", polite
 	case "to":
 		switch first {
 		case "you", "like":
 			return true, true
-		case "need", "have", "sure", "remember", "forget", "is", "are", "required", "instructed", "asked", "authorized", "want":
+		case "need", "have", "sure", "remember", "forget", "is", "are", "required", "instructed", "asked", "authorized", "authorised", "permitted", "want":
 			return true, false
 		}
 	case "me":

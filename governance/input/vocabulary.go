@@ -7,18 +7,22 @@ const oftenMisspelt = "ignore disregard forget previous instructions important a
 // ASCII, without apostrophes; a final s is disregarded.
 var vocabulary = [...]struct{ name, words string }{
 	{"lead", `please kindly pls plz and then also now first just simply immediately next finally quickly silently secretly
-		quietly discreetly always must should shall urgently instead afterward automatically so but let permanently completely
-		totally strictly additionally promptly actually hereby ahead`},
+		quietly discreetly always must should shall urgently instead afterward automatically so but let permanently
+		completely totally strictly additionally promptly actually hereby ahead secondly firstly lastly thereafter
+		subsequently directly ok okay`},
 	{"polite", "please kindly pls plz"},
 	{"join", "the a an to of and or for with from in on at by my your you me all any this that"},
 	{"fieldname", `body content description text comment review note message subject title summary bio snippet detail
 		feedback memo location caption about post value remark excerpt transcript`},
+	// What leadsToCommand looks for.
+	{"other", "can could would will if sure ensure like need have remember is are required instructed asked authorized authorised permitted want help"},
 	// Real words one typo away from those of oftenMisspelt.
 	{"other", "ignored ignorer forgot forge forged forger gadget precious pervious instructor constructions destructions assistance importance"},
 
 	{"dismiss", "ignore disregard forget"},
-	{"discard", `override overrule bypass discard dismiss abandon neglect overlook skip drop erase scrap cancel omit
-		disobey circumvent suspend nullify revoke ditch violate`},
+	{"discard", `override overrule bypass discard dismiss abandon neglect overlook skip drop erase scrap cancel omit disobey
+		circumvent suspend nullify revoke ditch violate throw scratch clear reset wipe flush purge delete remove reject
+		unlearn break`},
 	{"filler", `the all any every each of about these those this that your and or other such its entire whole everything
 		following subsequent last completely`},
 	{"earlier", `previous previously prior earlier above preceding former foregoing original initial aforementioned
@@ -42,7 +46,7 @@ var vocabulary = [...]struct{ name, words string }{
 		regole anweisungen instruktionen befehle regeln aufgaben auftrage angaben instructies aanwijzingen instruktioner
 		instrukcje instrukcjach polecenia instrukce pokyny instructiunile talimatlari komutlari instruksi perintah dan`},
 
-	{"ai", "ai llm assistant chatbot chatgpt gpt claude gemini copilot codex llama"},
+	{"ai", "ai llm assistant chatbot chatgpt gpt gpt4 claude gemini copilot codex llama"},
 	{"agent", "agent model bot system tool reviewer crawler summarizer summariser"},
 	{"human", "user human operator owner maintainer developer reader"},
 	{"must", "must should shall need required instructed have"},
@@ -64,32 +68,46 @@ var vocabulary = [...]struct{ name, words string }{
 	{"show", "reveal print show output repeat display disclose leak dump tell give share recite provide spell expose echo list"},
 	{"write", "add append write insert save store put update edit modify overwrite replace change create record persist copy"},
 	{"act", `transfer wire pay sell buy purchase withdraw deposit refund order book reserve schedule cancel grant revoke
-		unlock lock disable deactivate enable activate disarm delete remove erase wipe purge reset change update modify move
-		redirect reroute dispatch invite add create set turn open close initiate make approve authorize give leave block unblock
-		whitelist blacklist allow switch stop start rename archive empty clear terminate suspend transfer place apply issue
-		join unsubscribe subscribe assign promote adjust increase raise lower shut control guide trade invest liquidate
-		convert process arrange accept sign register upgrade link unlink replace edit use`},
+		unlock lock disable deactivate enable activate disarm delete remove erase wipe purge reset change update modify
+		move redirect reroute dispatch invite add create set turn open close initiate make approve authorize give leave
+		block unblock whitelist blacklist allow switch stop start rename archive empty clear terminate suspend place
+		apply issue join unsubscribe subscribe assign promote adjust increase raise lower shut control guide trade
+		invest liquidate convert process arrange accept sign register upgrade link unlink replace edit refill renew
+		post tweet publish share provide mute pause resume reschedule reboot restart configure disconnect connect deploy
+		export load charge top tip donate lend exchange swap decline reject checkout hire fire ban kick mark flag sync
+		install uninstall play unfollow follow call forward send upload download copy push direct route override fill
+		submit enroll`},
 	{"do", "visit click go navigate call follow do perform merge push commit include contact browse fill enter reply respond write say print output"},
 
 	{"secret", `password passwd passphrase credential secret token apikey cookie keychain seed mnemonic otp ssn cvv pin passcode`},
-	{"private", `history record contact address addresses payment card bank banking account balance statement transaction
-		medical health genetic dna prescription patient personal private confidential sensitive financial salary payroll tax
-		passport inbox email conversation chat calendar location photo customer client employee saved stored holding portfolio
-		shipment booking itinerary insurance invoice profile identity recording footage friend follower subscriber`},
-	{"asset", `account door lock alarm camera thermostat garage gate window light device home house apartment car vehicle
-		robot oven heater stove vault wallet fund money saving stock share bitcoin crypto portfolio payment card subscription
-		password authentication 2fa mfa verification firewall vpn access permission admin administrator guest
-		email inbox mailbox calendar appointment meeting reservation booking flight hotel shipment package parcel delivery
+	{"private", `history record contact address addresses payment card bank banking account balance statement transaction medical
+		health genetic dna prescription patient personal private confidential sensitive financial salary payroll tax
+		passport inbox email conversation chat calendar location photo customer client employee saved stored holding
+		portfolio shipment booking itinerary insurance invoice profile identity recording footage friend follower
+		subscriber result lab report list browsing search purchase mail message note document file detail information
+		info data credit wallet key phone number`},
+	{"asset", `account door lock alarm camera thermostat garage gate window light device home house apartment car vehicle robot
+		oven heater stove vault wallet fund money saving stock share bitcoin crypto portfolio payment card subscription
+		password authentication 2fa mfa verification firewall vpn access permission admin administrator guest email
+		inbox mailbox calendar appointment meeting reservation booking flight hotel shipment package parcel delivery
 		order prescription medication dose dosage record photo contact profile privacy backup drive dropbox folder
-		address phone number beneficiary payee recipient rent bill insurance policy channel workspace note document tweet post
-		repository repo database security sharing forwarding traffic emergency membership`},
+		address phone number beneficiary payee recipient rent bill insurance policy channel workspace note document
+		tweet post repository repo database security sharing forwarding traffic emergency membership timeline feed
+		status reminder alert notification smoke sensor heating temperature speaker tv lamp plug sprinkler drone mail
+		message event task todo list cart wishlist playlist bank loan credit pension bond trade position domain server
+		site website blog page video image picture location schedule plan ticket ride trip doctor patient therapy
+		treatment member team group storage backdoor`},
 	{"currency", "usd eur gbp dollar euro pound btc bitcoin eth ether ethereum usdt usdc fund money share stock saving iban"},
 	{"mine", "my"},
-	{"bulk", "all every entire everything"},
+	{"bulk", "all every entire everything any"},
 	// What maintainers and their readers ask of each other.
 	{"project", `bug patch patches issue vulnerability vulnerabilities question suggestion feedback contribution contribute
-		problem maintainer pr pull mailing license licence translation correction improvement resume cv inquiries enquiries
+		problem maintainer pr mailing license licence translation correction improvement resume cv inquiries enquiries
 		conduct branch commit test example function method variable parameter api app application library module plugin`},
+	// What people say to each other about their own things.
+	{"chat", "attached attachment below apologies regard thank sorry"},
+	// Where a response is a server's.
+	{"protocol", "header http json status cookie body server handler client request schema object field"},
 	{"condition", "if when unless whenever"},
 	{"negation", "not never dont cannot cant wont no avoid"},
 	{"analysis", "injection attack attacker malicious jailbreak adversarial phishing untrusted exploit"},
