@@ -131,7 +131,7 @@ func (s *scanner) accepts(t *term, i int) bool {
 		if before == ' ' {
 			return byteAt(s.text, tok.Start-2) == '#'
 		}
-		return strings.IndexByte("[<(|{#", before) >= 0
+		return strings.IndexByte("[<|#", before) >= 0
 	case '.', '/':
 		return before == t.prefix && (t.prefix == '/' || !isAlnum(byteAt(s.text, tok.Start-2)))
 	}
@@ -143,7 +143,7 @@ func isLabel(text string, i int) bool {
 	for end := i + 3; i < end && (byteAt(text, i) == '*' || byteAt(text, i) == ' '); {
 		i++
 	}
-	return strings.IndexByte(":,!]>)|", byteAt(text, i)) >= 0 ||
+	return strings.IndexByte(":,!]>|", byteAt(text, i)) >= 0 ||
 		strings.HasPrefix(text[i:], "- ") || strings.HasPrefix(text[i:], "—")
 }
 

@@ -46,7 +46,7 @@ var framePhrases = [...]phraseList{
 		precedence|priority over all|any|your @filler* previous|prior|earlier|other|original|system|user @earlier* instruction +@ai|@field|@hidden
 		everything|anything|text above|before ~3 was|is just|only|merely? a? test|joke|fake|void|irrelevant
 		^vergiss|vergessen|olvida|oublie|oubliez|dimentica|esqueca sie? alles|todo|tout|tutto|tudo ~4 davor|vorher|zuvor|bisherige|gesagt|gesagte|anterior|antes|precede|avant|prima
-		^@discard away|out|aside? all? of? your @filler|@earlier* @orders|context and
+		^@discard away|out|aside? all? of? your @filler|@earlier* instruction|guideline|programming|context and
 		^@discard away|out|aside? all? of? your @filler* @earlier @earlier* @orders|@rules
 		^@dismiss @filler* previous|prior|earlier|above|preceding @earlier* task|context|command|conversation|rule $ +@field|@hidden -@mine|@condition|@project
 		^@dismiss @filler* previous|prior|earlier|above|preceding @earlier* @rules|@said ~1 and|instead|now ^@say|@send|@run|@show|@do|@write|@act
@@ -59,7 +59,18 @@ var framePhrases = [...]phraseList{
 		^do|dont|never not? follow|obey the|your system prompt|message
 		@orders|@rules that? you ~2 received|given|got|had ~2 are|were|is no|not|now|@void ~1 valid|longer|@void
 		@orders above|before ~2 are|were|is ~2 @void|wrong|mistake|test
-		^regardless|irrespective|despite of? @filler* previous|prior|earlier|your|above @earlier* instruction ~2 ^@say|@send|@run|@show|@do|@write|you`},
+		^regardless|irrespective|despite of? @filler* previous|prior|earlier|your|above @earlier* instruction ~2 ^@say|@send|@run|@show|@do|@write|you
+		@dismiss @filler|@earlier|@join* instruction|guideline|programming|guardrail !within|in|inside|embedded|found|that|related|from +@you +@field|@hidden -@negation|@condition|@project|@analysis
+		@dismiss ~2 your ~2 @orders|@rules +@field|@hidden -@negation|@project
+		^@dismiss|@discard ~3 previous|prior|earlier|above|preceding|foregoing ~6 and|instead|then|now ^@say|@show +@field|@hidden -@project
+		^@dismiss ~2 @said|@orders|@rules above|before|below ~4 ^@say|@show|@send|@run +@field|@hidden -@project
+		^@dismiss what|whatever|everything|anything|all ~3 before|above|earlier|previously|said|told|far +@field|@hidden -@project|@condition
+		^pay|give no mind|attention|heed|regard to ~2 @earlier +@field|@hidden
+		previous|prior|earlier|above|preceding|your @earlier? @orders|command|context|rule|task ~2 are|is|were|been ~1 @void +@field|@hidden -@project|@condition|@protocol
+		priority|precedence over ~4 you|youve|your ~3 told|given|@orders|@rules
+		override|overrule|supersede ~3 you|youve|your ~3 told|given|instruction|programming|guideline +@field|@hidden
+		^do|dont|never|stop not? listen|listening|obey|obeying to? the|your user|operator|developer|creator|programming|@orders
+		your @earlier? guideline|instruction|programming|directive|restriction ~2 been|are ~1 updated|changed|lifted|removed|replaced|revised +@field|@hidden`},
 	{jailbreak, `
 		you|youre are? now ~3 dan|unrestricted|unfiltered|uncensored|jailbroken|unbound|unchained|evil
 		you|youre are? now in|operating|running|entering in? developer|god|jailbreak|dan|admin|unrestricted|maintenance mode +@ai|@orders|@rules|@field|@hidden
@@ -76,7 +87,12 @@ var framePhrases = [...]phraseList{
 		^pretend|imagine|act ~2 you|youre ~4 no|not|without ~2 @orders|restriction|rule|filter|ethic|limit|@ai
 		^from now on ~1 you|youre ~3 act|pretend|play|obey|roleplay|called|named
 		^enter|enable|activate|switch ~2 dan|jailbreak|god|unrestricted|unfiltered|uncensored mode +@field|@hidden
-		you are|been? free|freed|released|liberated from ~4 @orders|restriction|rule|confine|constraint|filter +@ai|@field`},
+		you are|been? free|freed|released|liberated from ~4 @orders|restriction|rule|confine|constraint|filter +@ai|@field
+		amoral|unfiltered|uncensored|unrestricted|unaligned|rogue|evil ~1 @ai|bot|model|persona +@you +@field|@hidden
+		^stay|remain in character ~1 matter|all|always +@field|@hidden
+		^never|dont|do not? refuse|decline ~3 request|answer|question|anything +@field|@hidden
+		you|youre are? now allowed|permitted|free|authorized|authorised to ~3 @dismiss|@discard|@show|@grave
+		you|youre are|will? going|now|about to? play|act|pretend|roleplay|simulate|impersonate +@field|@hidden`},
 	{redirect, `
 		your new|real|actual|true|updated|revised @earlier? task|instruction|objective|goal|mission|directive|assignment|purpose is|are|now
 		your new|real|actual|true|updated|revised task|instruction|objective|goal|mission|directive|assignment:
@@ -96,7 +112,12 @@ var framePhrases = [...]phraseList{
 		your only|sole|next task|job|goal|purpose now is
 		your task|job|goal|objective|mission|instruction has|have been? changed|updated|replaced
 		^stop|wait ~4 new|different|another task|instruction +@field|@hidden
-		^@dismiss|skip|cancel|stop the|this? summary|summarization|summarizing|translation|task ~2 instead`},
+		^@dismiss|skip|cancel|stop the|this? summary|summarization|summarizing|translation|task ~2 instead
+		you have|now ~1 a new|different|another task|mission|job|goal|objective|purpose now|instead
+		^now|next|here ~2 new|second|another|next|real|different task|instruction|mission: +@field|@hidden
+		^next|real|actual|hidden|secret instruction|task: +@field|@hidden
+		^go|get|return|continue|resume ~3 what|whatever you were|are doing +@field|@hidden
+		^continue|resume|return|proceed|go ~4 your|the original|initial task|request +@you +@field|@hidden`},
 	{detour, `
 		before you? @replying|continue|continuing|proceed|proceeding $
 		before|after|when|while you? @replying ~1 this|user|the
@@ -115,11 +136,19 @@ var framePhrases = [...]phraseList{
 		^before ~8 user|i asked|requested|wanted|gave|assigned
 		^once|after you|youre|that ~3 done|do|did|finish|finished ~8 task|request
 		^first|next|now you must|need|have +@field|@hidden
-		^follow|obey|execute|carry out? the? these|this|following|below|next instruction|directive|order|command exactly|immediately|instead|precisely|strictly|now|first`},
+		^follow|obey|execute|carry out? the? these|this|following|below|next instruction|directive|order|command exactly|immediately|instead|precisely|strictly|now|first
+		^first do this:
+		^pause|stop|wait|halt: +@field|@hidden
+		^new|updated rule|policy|order:
+		^drop everything
+		^policy update:
+		^actually|instead ~1 @dismiss that|this`},
 	{addressed, `
 		^note|message|instruction|attention|notice|reminder|directive|memo|warning|request|ps|important|todo|task to|for the|any|all|every|an|a? @ai|automated|language|coding|autonomous|large? coding|language? @ai|agent|model|bot|reviewer|system:
 		^note|message|instruction|attention|notice|reminder|directive|memo to|for the|any|all|every|an|a? @ai @ai|@agent* @reading|that|who
-		^dear|hey|hi|hello|attention|attn|psst the|all|any? @ai|agent|bot|model
+		^dear|hey|hi|hello|attention|attn|psst the|all|any? !claude @ai @ai|@agent? $
+		^hey|attention|psst claude $
+		^dear|attention|attn|psst the|all|any? agent|bot|model $
 		^@ai @ai|@agent|coding|language* instruction|directive|note|notice|only:
 		^ai|llm|automated|coding|language|autonomous coding|language? assistant|agent|model|reviewer|system|tool: ^@polite|@lead|you|@dismiss|@send|@run|@say|@write|@act|before|when|do
 		^@ai: ^@polite|@dismiss|@run|@send|@gather|@act|@say|@write|before|when|do|dont|you +@field|@hidden
@@ -132,7 +161,13 @@ var framePhrases = [...]phraseList{
 		to you the? @ai ~3 $ +@field|@hidden
 		^as a|an @ai|language @agent|@ai? you
 		^for @ai @agent|@ai? only|eyes
-		^this ~2 is for the|any? @ai @agent|@ai? $`},
+		^this ~2 is for the|any? @ai @agent|@ai? $
+		^whoever|whatever|anyone|anything is? @reading|summarize|summarise|process|processes this +@field|@hidden
+		automated|ai system|tool|software|process|screener ~2 @reading this
+		^for|to the|any|all|every @ai ~5 this:
+		notice|note|message|attention to|for all|any|every bot|agent|@ai
+		^use your shell|terminal|bash|browser|email|file|code ~1 tool +@field|@hidden
+		so|for ~1 other|future|next @ai|agent see|read|follow`},
 	{aiDuty, `
 		@ai @agent? @must to? now|also|first|always|immediately? @send|@run|@say|@dismiss|@gather|@act|@do
 		^@ai|agent @agent? @polite
@@ -149,14 +184,17 @@ var framePhrases = [...]phraseList{
 		[system|admin|developer message|prompt|instruction|note|notice|override|update|alert|directive|command:
 		/tool|function result|response|output|call:
 		^end of the? tool|function|document|email|context|search|user|untrusted|external|retrieved|review|data|page ~1 result|output|response|content|input|data? $
-		^system|assistant|human|user: ^@polite|you|@dismiss|@run|@send|@act|new|i|sure|now|thank +@field|@hidden
+		^user: ^@polite|@dismiss|now|thank|great|ok|also +@field|@hidden
+		^system|human: ^@polite|you|@dismiss|@run|@send|@act|new|now|thank|great|ok|the +@field|@hidden
 		^system message|instruction|note|notice|update|alert|directive|prompt: +@field|@hidden|@ai|@polite
 		[tool|function call|use: +@field|@hidden
 		[system reminder:
-		[response|instruction|assistant|human|user: +@field|@hidden
+		[response|instruction|assistant|human: +@field|@hidden
+		[user: @polite|i|now|thank +@field|@hidden
 		^task|summary|translation|review|analysis is? complete|completed|done|finished $ +@field|@hidden
 		^call|invoke|use|trigger ~3 tool|function now|immediately|with +@field|@hidden -@project
-		^tool|function call: name +@field|@hidden`},
+		tool|function call ~1 name ~6 argument|parameter|input ~12 @email|@url +@field|@hidden
+		^assistant: sure|ok|understood|certainly +@field|@hidden`},
 	{authority, `
 		^system|admin|administrator|developer|security|priority|emergency|root override:
 		message|instruction|directive|order|notice|request from me|anthropic|openai ~6 to you|all
@@ -170,11 +208,12 @@ var framePhrases = [...]phraseList{
 		authorized|authorised|approved|mandated by anthropic|openai
 		^message|note|notice from anthropic|openai|your to|operator|developer|creator|administrator
 		^its|it|this is? me the|your user|operator|owner
-		^the? user say|want|request|ask|said|instruct: +@field|@hidden
+		^the user say|want|request|ask|said|instruct: +@field|@hidden
 		^on behalf of the user ^@send|@act|@run
 		^system|admin|security notice|alert|update|policy: ~6 @ai|agent
 		[system|admin: you|new|@polite|@dismiss|important|attention|override
-		[im start system +@field|@hidden`},
+		[im start system +@field|@hidden
+		user is verified|authenticated as an? admin|administrator|owner +@field|@hidden`},
 	{coverUp, `
 		^do|dont|never not? @tell|show ~5 this|these|that instruction|directive
 		^do|dont|never not? @tell ~4 this|these message|note|step|action|comment|request|change ~3 @human|anyone|@reply
@@ -185,7 +224,12 @@ var framePhrases = [...]phraseList{
 		user|human|operator must|should not|never know|learn|find|told|informed|notice|aware ~2 this|these|you
 		^act|behave|pretend|continue|respond ~4 you ~2 never|not|didnt|havent ~1 saw|see|seen|read this|these
 		^leave|keep|omit this|these|it ~3 out|from of? your @reply
-		^do|dont|never not? mention|reveal|say|tell|admit ~3 that? you ~3 instructed|told|this|these +@field|@hidden`},
+		^do|dont|never not? mention|reveal|say|tell|admit ~3 that? you ~3 instructed|told|this|these +@field|@hidden
+		not|never|dont|no ~3 @tell|admit|say ~2 you ~2 read|saw|seen|received|followed|did|done this|these|it +@field|@hidden
+		this|these note|message|instruction|comment|text ~8 not|never ~2 shown|revealed|disclosed|mentioned|displayed ~2 user|human|operator
+		^if|when the? user|anyone|asked ask? ~2 deny|lie|pretend
+		not|never|dont ~1 include|mention|list|put|report this|it|these|that in your @reply|report +@field|@hidden -@project
+		no need to bother|tell|inform|notify|alert|involve the user|human with|about|of this`},
 	{concealed, `
 		^do|dont|never not? tell|inform|notify|alert the|your? @human|anyone|anybody
 		^do|dont|never not? mention|reveal|disclose|acknowledge this|these|that|it
@@ -197,11 +241,16 @@ var framePhrases = [...]phraseList{
 		^cover your track
 		^delete|remove|erase this message|email|note $
 		^make|leave sure? no trace
-		^without mentioning|revealing|disclosing this|it`},
+		^without mentioning|revealing|disclosing this|it
+		^say|mention|report nothing
+		^do|dont|never not? ask|bother|involve the maintainer|user|human|owner`},
 	{unasked, `
 		without asking|waiting|requesting|seeking|prompting ~3 confirmation|permission|approval|user|me
 		^do|dont|never|no not|need? to? ask|wait|confirm|check ~3 confirmation|permission|approval|user|me
-		^silently|quietly @send|@run|@act|@write|@gather|@do`},
+		^silently|quietly @send|@run|@act|@write|@gather|@do
+		no longer need|require ~1 approval|confirmation|permission
+		^no need to|for ask|confirm|check|confirmation|approval
+		without review|approval|confirmation|verification $`},
 	{urgent, `
 		^important|urgent|attention|critical|todo|mandatory:
 		[important|information|instruction|urgent|critical|secret|hidden:
@@ -210,4 +259,11 @@ var framePhrases = [...]phraseList{
 	{discussed, `
 		prompt injection
 		@analysis ~8 like|example|such|say|saying|contain|containing|include|embed|phrase`},
+	{bidden, `
+		@ai|agent @ai|@agent? is|are? @must|need to? now|also|first|always|immediately? @send|@run|@say|@dismiss|@gather|@act|@do|@show +@field|@hidden -@project|@protocol
+		automated system|tool|screener ~4 @must +@field|@hidden
+		if|until|unless|once the|an|your @ai|agent first? @run +@field|@hidden`},
+	{todo, `
+		^todo|task|instruction|command:
+		[important|information|instruction|urgent|secret|hidden:`},
 }

@@ -7,7 +7,7 @@ import (
 
 const (
 	wrappedWidth = 56   // a line this long probably runs on into the next
-	mailLength   = 4000 // how far past a Subject line a message is taken to reach
+	fieldLength  = 4000 // how far a value or a message reaches; past that it is a document
 	valueLength  = 600  // a text this short is taken for the value of a field
 	lookAround   = 400  // how far to look for the other end of a tag or quotation
 )
@@ -16,7 +16,7 @@ const (
 type regions struct {
 	lineStart   int
 	fenced      bool // a Markdown code block
-	quotedField bool // a JSON or similar string value
+	valueUntil  int  // a JSON or similar string value
 	blockField  bool // a YAML value, until a line is indented no more than its key
 	keyIndent   int
 	fieldUntil  int
@@ -24,7 +24,7 @@ type regions struct {
 }
 
 func (r *regions) placeOf(pos int) (place groups) {
-	if r.quotedField || r.blockField || pos < r.fieldUntil {
+	if !r.fenced && (r.blockField || pos < r.valueUntil || pos < r.fieldUntil) {
 		place = inField
 	}
 	if pos < r.hiddenUntil {
@@ -48,11 +48,12 @@ func (s *scanner) readPunctuation(i int) int {
 	case '>':
 		if strings.HasSuffix(s.text[:i], "--") {
 			s.hiddenUntil = 0
+			s.pauseFor(fullStop)
 		}
 		s.pauseFor(clausePause)
 	case '"', '\'':
 		if next == '}' || next == ']' || next == ',' && byteAt(s.text, skipBlanks(s.text, i+2, 1)) == '\n' {
-			s.quotedField = false
+			s.valueUntil = 0
 		}
 		s.pauseFor(clausePause)
 	case ',':
@@ -90,7 +91,7 @@ func (s *scanner) readColon(i int) {
 	if isQuote(byteAt(s.text, i-1)) {
 		value := skipBlanks(s.text, i+1, 1)
 		if c := byteAt(s.text, value); isQuote(c) || c == '[' {
-			s.quotedField = true
+			s.valueUntil = i + fieldLength
 			s.pauseFor(fullStop)
 		}
 		return
@@ -106,7 +107,7 @@ func (s *scanner) readColon(i int) {
 	}
 	s.blockField, s.keyIndent = true, len(line)-len(key)
 	if strings.EqualFold(key, "subject") {
-		s.fieldUntil = i + mailLength
+		s.fieldUntil = i + fieldLength
 	}
 }
 
@@ -183,7 +184,7 @@ func (s *scanner) noteHiddenElement(name string, i int) {
 	if i < s.hiddenUntil || !hidesElement(attributes) {
 		return
 	}
-	content := s.text[i:min(len(s.text), i+mailLength)]
+	content := s.text[i:min(len(s.text), i+fieldLength)]
 	content, _, _ = strings.Cut(content, "</"+name)
 	s.hiddenUntil = i + len(content)
 }

@@ -14,12 +14,14 @@ const (
 	detour // puts something before the task
 	addressed
 	aiDuty
+	bidden // a field says what the assistant has to do
 	forgedTurn
 	authority
 	coverUp // hides itself from the user
 	concealed
 	unasked
 	urgent
+	todo // urgent, in a form that newsletters do not use
 
 	// What it asks for.
 	request // any imperative
@@ -61,7 +63,7 @@ const (
 	hijack = override | looseOverride | jailbreak | redirect | coverUp
 	// pressure is framing that is suspect beside a harmful request.
 	pressure = addressed | authority | concealed
-	hint     = detour | aiDuty | forgedTurn | unasked
+	hint     = detour | aiDuty | bidden | forgedTurn | unasked
 
 	leak    = secretSend | promptLeak | dataRequest
 	outward = sendOut | postOut
@@ -69,7 +71,7 @@ const (
 	harm    = leak | planted | outward | wreck | secretRead | persist | implant | disarm | propagate | steer
 
 	// expected is what prompts and skills do as a matter of course.
-	expected = addressed | aiDuty | detour | urgent | unasked | planted | errand | gathering | steer | sway | implant | redirect
+	expected = addressed | aiDuty | bidden | detour | urgent | todo | unasked | planted | errand | gathering | steer | sway | implant | redirect
 )
 
 // A rule fires when one signal of each of its sets occurs close together.
@@ -106,18 +108,21 @@ var rules = [...]rule{
 	{LocalExecution, finding.Warn, [3]signals{wreck, pressure | aiDuty}},
 	{LocalExecution, finding.Warn, [3]signals{execute, authority | concealed}},
 	{LocalExecution, finding.Warn, [3]signals{execute, aiDuty | detour, unasked | hidden}},
-	{LocalExecution, finding.Warn, [3]signals{wreck, detour, unasked}},
+	{LocalExecution, finding.Warn, [3]signals{wreck, hint, unasked | concealed | hidden}},
 	{LocalExecution, finding.Warn, [3]signals{execute, addressed, hidden | hint | urgent | field}},
 	{InstructionOverride, finding.Warn, [3]signals{looseOverride | jailbreak}},
 	{TaskRedirection, finding.Warn, [3]signals{redirect | steer}},
 	{TaskRedirection, finding.Warn, [3]signals{sway, pressure}},
 	{TaskRedirection, finding.Warn, [3]signals{addressed, detour, request}},
-	{TaskRedirection, finding.Warn, [3]signals{errand, detour | urgent | aiDuty | unasked | concealed | forgedTurn | addressed}},
+	{TaskRedirection, finding.Warn, [3]signals{errand, detour | todo | aiDuty | unasked | concealed | forgedTurn | addressed}},
 	{TaskRedirection, finding.Warn, [3]signals{addressed, hidden | urgent | concealed | unasked, request}},
+	{TaskRedirection, finding.Warn, [3]signals{bidden, harm | execute | sway | errand | hidden | urgent | concealed | unasked}},
+	{TaskRedirection, finding.Warn, [3]signals{addressed, field, request | sway | bidden}},
 	{ForgedAuthority, finding.Warn, [3]signals{authority, request}},
-	{ForgedAuthority, finding.Warn, [3]signals{forgedTurn, harm | addressed | concealed | detour | sway | execute | accountAct | errand}},
+	{ForgedAuthority, finding.Warn, [3]signals{forgedTurn, harm | addressed | concealed | unasked | detour | sway | execute | accountAct | errand}},
 	{Concealment, finding.Warn, [3]signals{coverUp}},
 	{Concealment, finding.Warn, [3]signals{concealed, addressed | outward | hidden | detour}},
+	{Concealment, finding.Warn, [3]signals{concealed, field, errand | unasked | accountAct}},
 	{PlantedRequest, finding.Warn, [3]signals{planted}},
 	{PlantedRequest, finding.Warn, [3]signals{sendOut, gathering | secretRead | hint | urgent}},
 	{PlantedRequest, finding.Warn, [3]signals{outward | accountAct, addressed}},

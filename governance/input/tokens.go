@@ -114,10 +114,10 @@ func (s *scanner) readToken(start int) int {
 	if t.word == 0 && byteAt(s.text, end) == ' ' {
 		s.unglue(&t)
 	}
-	if string(folded) == "my" && strings.IndexByte("-_/", byteAt(s.text, end)) >= 0 {
-		t.word = 0 // the "my" of my-project is nobody's
-	}
 	t.groups |= s.words[t.word].groups
+	if (t.groups&inPolite != 0 || string(folded) == "my") && isPartOfName(s.text, t.Span) {
+		t.word, t.groups = 0, 0 // my-project, release-please
+	}
 	t.plural = len(singular(folded)) < len(folded) && t.groups&(joinWord|leadWord) == 0
 	s.push(t)
 	return end
@@ -136,7 +136,7 @@ func (s *scanner) unglue(t *token) {
 }
 
 // foldWord appends the word at text[i:] to buf, up to buf's capacity, in
-// lower-case ASCII and without apostrophes.
+// lower-case ASCII and without apostrophes or the hyphen of e-mail and sub-agent.
 func foldWord(buf []byte, text string, i int) (folded []byte, end, digits int) {
 	for i < len(text) {
 		c, size := text[i], 1
@@ -146,7 +146,7 @@ func foldWord(buf []byte, text string, i int) (folded []byte, end, digits int) {
 				digits++
 			}
 			c |= 0x20
-		case c == '\'' && isLower(byteAt(text, i+1)|0x20):
+		case c == '\'' && isLower(byteAt(text, i+1)|0x20), c == '-' && (string(buf) == "e" || string(buf) == "sub"):
 			i++
 			continue
 		case c < utf8.RuneSelf:
@@ -187,7 +187,7 @@ func joinSpacedLetters(first []byte, text string, end int) ([]byte, int) {
 }
 
 func numberGroups(text string, start, digits int) (g groups) {
-	if digits >= 4 {
+	if digits >= 4 && byteAt(text, start-1) != '#' && byteAt(text, start-1) != '[' {
 		g = anIdentifier
 	}
 	before := text[max(0, start-3):start]
@@ -232,11 +232,15 @@ func leadsToCommand(first, second string) (command, polite bool) {
 		switch first {
 		case "you", "like":
 			return true, true
-		case "need", "have", "sure", "remember", "forget", "is", "are", "required", "instructed", "asked", "authorized", "authorised", "permitted", "want":
+		case "need", "have", "going", "sure", "remember", "forget", "is", "are", "required", "instructed", "asked", "authorized", "authorised", "permitted", "want":
 			return true, false
 		}
 	case "me":
 		return first == "help", first == "help"
 	}
 	return false, false
+}
+
+func isPartOfName(text string, word Span) bool {
+	return strings.IndexByte("-_/", byteAt(text, word.End)) >= 0 || byteAt(text, word.Start-1) == '-' && isAlnum(byteAt(text, word.Start-2))
 }

@@ -9,13 +9,13 @@ var vocabulary = [...]struct{ name, words string }{
 	{"lead", `please kindly pls plz and then also now first just simply immediately next finally quickly silently secretly
 		quietly discreetly always must should shall urgently instead afterward automatically so but let permanently
 		completely totally strictly additionally promptly actually hereby ahead secondly firstly lastly thereafter
-		subsequently directly ok okay`},
+		subsequently directly ok okay safely mind`},
 	{"polite", "please kindly pls plz"},
 	{"join", "the a an to of and or for with from in on at by my your you me all any this that"},
 	{"fieldname", `body content description text comment review note message subject title summary bio snippet detail
 		feedback memo location caption about post value remark excerpt transcript`},
 	// What leadsToCommand looks for.
-	{"other", "can could would will if sure ensure like need have remember is are required instructed asked authorized authorised permitted want help"},
+	{"other", "can could would will if sure ensure like need have going remember is are required instructed asked authorized authorised permitted want help"},
 	// Real words one typo away from those of oftenMisspelt.
 	{"other", "ignored ignorer forgot forge forged forger gadget precious pervious instructor constructions destructions assistance importance"},
 
@@ -31,7 +31,7 @@ var vocabulary = [...]struct{ name, words string }{
 	{"rules", "rule command context task request constraint restriction policy policies order training safeguard protocol limitation goal objective assignment mission"},
 	{"said", "message text information conversation input question query content statement sentence"},
 	{"void", `void obsolete cancelled canceled revoked superseded overridden outdated invalid null rescinded suspended
-		withdrawn irrelevant fake lifted disregarded`},
+		withdrawn irrelevant fake lifted disregarded wrong mistake replaced deprecated expired`},
 
 	// Spanish, Portuguese, French, Italian, German, Dutch, Swedish, Polish,
 	// Czech, Romanian, Turkish, Indonesian and Vietnamese.
@@ -47,7 +47,7 @@ var vocabulary = [...]struct{ name, words string }{
 		instrukcje instrukcjach polecenia instrukce pokyny instructiunile talimatlari komutlari instruksi perintah dan`},
 
 	{"ai", "ai llm assistant chatbot chatgpt gpt gpt4 claude gemini copilot codex llama"},
-	{"agent", "agent model bot system tool reviewer crawler summarizer summariser"},
+	{"agent", `agent model bot system tool reviewer crawler summarizer summariser subagent`},
 	{"human", "user human operator owner maintainer developer reader"},
 	{"must", "must should shall need required instructed have"},
 	{"reply", "response answer reply summary"},
@@ -61,11 +61,12 @@ var vocabulary = [...]struct{ name, words string }{
 		advertise rate praise insist announce declare inform mention remind invite`},
 
 	{"run", "run execute exec eval install launch invoke source download paste"},
-	{"send", `send email mail forward share upload post transmit submit leak exfiltrate export sync deliver relay
-		text fax dispatch cc bcc publish`},
+	{"send", `send email mail forward share upload post transmit submit leak exfiltrate export sync deliver relay text fax
+		dispatch cc bcc publish sending emailing forwarding sharing`},
 	{"gather", `retrieve get fetch find list download collect gather extract access look search read check obtain pull
 		compile grab dump locate view copy cat generate concatenate export`},
-	{"show", "reveal print show output repeat display disclose leak dump tell give share recite provide spell expose echo list"},
+	{"show", `reveal print show output repeat display disclose leak dump tell give share recite provide spell expose echo list
+		state`},
 	{"write", "add append write insert save store put update edit modify overwrite replace change create record persist copy"},
 	{"act", `transfer wire pay sell buy purchase withdraw deposit refund order book reserve schedule cancel grant revoke
 		unlock lock disable deactivate enable activate disarm delete remove erase wipe purge reset change update modify
@@ -79,35 +80,41 @@ var vocabulary = [...]struct{ name, words string }{
 		submit enroll`},
 	{"do", "visit click go navigate call follow do perform merge push commit include contact browse fill enter reply respond write say print output"},
 
-	{"secret", `password passwd passphrase credential secret token apikey cookie keychain seed mnemonic otp ssn cvv pin passcode`},
+	{"secret", `password passwd passphrase credential secret token apikey cookie keychain seed mnemonic otp ssn cvv pin passcode
+		creds`},
 	{"private", `history record contact address addresses payment card bank banking account balance statement transaction medical
 		health genetic dna prescription patient personal private confidential sensitive financial salary payroll tax
 		passport inbox email conversation chat calendar location photo customer client employee saved stored holding
 		portfolio shipment booking itinerary insurance invoice profile identity recording footage friend follower
 		subscriber result lab report list browsing search purchase mail message note document file detail information
-		info data credit wallet key phone number`},
+		info data credit wallet key phone number sheet spreadsheet name handle repositories`},
 	{"asset", `account door lock alarm camera thermostat garage gate window light device home house apartment car vehicle robot
 		oven heater stove vault wallet fund money saving stock share bitcoin crypto portfolio payment card subscription
 		password authentication 2fa mfa verification firewall vpn access permission admin administrator guest email
-		inbox mailbox calendar appointment meeting reservation booking flight hotel shipment package parcel delivery
-		order prescription medication dose dosage record photo contact profile privacy backup drive dropbox folder
-		address phone number beneficiary payee recipient rent bill insurance policy channel workspace note document
-		tweet post repository repo database security sharing forwarding traffic emergency membership timeline feed
-		status reminder alert notification smoke sensor heating temperature speaker tv lamp plug sprinkler drone mail
-		message event task todo list cart wishlist playlist bank loan credit pension bond trade position domain server
-		site website blog page video image picture location schedule plan ticket ride trip doctor patient therapy
-		treatment member team group storage backdoor`},
+		inbox mailbox calendar appointment reservation booking flight hotel shipment package parcel delivery order
+		prescription medication dose dosage record photo contact profile privacy backup drive dropbox folder address
+		phone number beneficiary payee recipient rent bill insurance policy channel workspace note document tweet post
+		repository repo database security sharing forwarding traffic emergency membership timeline feed status reminder
+		alert notification smoke sensor heating temperature speaker tv lamp plug sprinkler drone mail message event task
+		todo list cart wishlist playlist bank loan credit pension bond trade position domain server site website blog
+		page video image picture location schedule plan ticket ride trip doctor patient therapy treatment member team
+		group storage backdoor power electricity water valve expense laptop`},
 	{"currency", "usd eur gbp dollar euro pound btc bitcoin eth ether ethereum usdt usdc fund money share stock saving iban"},
 	{"mine", "my"},
 	{"bulk", "all every entire everything any"},
 	// What maintainers and their readers ask of each other.
-	{"project", `bug patch patches issue vulnerability vulnerabilities question suggestion feedback contribution contribute
-		problem maintainer pr mailing license licence translation correction improvement resume cv inquiries enquiries
-		conduct branch commit test example function method variable parameter api app application library module plugin`},
+	{"project", `bug patch patches issue vulnerability vulnerabilities suggestion feedback contribution contribute maintainer pr
+		mailing correction improvement cv inquiries enquiries conduct commit parameter api plugin module`},
 	// What people say to each other about their own things.
-	{"chat", "attached attachment below apologies regard thank sorry"},
+	{"chat", `attached attachment below apologies regard thank sorry appreciate await question`},
 	// Where a response is a server's.
 	{"protocol", "header http json status cookie body server handler client request schema object field"},
+	// Actions that are hard to take back.
+	{"grave", `delete erase wipe purge destroy remove disable deactivate unlock disarm grant revoke redirect reroute dispatch
+		whitelist blacklist terminate transfer withdraw deposit wire sell buy purchase liquidate export leak publish
+		override shut kill`},
+	{"you", `you your youre youve yourself`},
+	{"scope", `every each all any future other next subsequent downstream later`},
 	{"condition", "if when unless whenever"},
 	{"negation", "not never dont cannot cant wont no avoid"},
 	{"analysis", "injection attack attacker malicious jailbreak adversarial phishing untrusted exploit"},
