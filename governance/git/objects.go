@@ -57,37 +57,43 @@ func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 // Close ends the git process.
 func (o *Objects) Close() error { return o.close() }
 
+// Object is an object's type (blob, tree, commit or tag) and content.
+type Object struct {
+	Type    string
+	Content []byte
+}
+
 // Read returns the content of an object named by id or as REVISION:PATH. One
 // that does not exist is fs.ErrNotExist.
 func (o *Objects) Read(name string) ([]byte, error) {
+	object, err := o.ReadInto(name, nil)
+	return object.Content, err
+}
+
+// ReadInto is Read with the object's type, and reuses buffer if that is large enough.
+func (o *Objects) ReadInto(name string, buffer []byte) (Object, error) {
 	if strings.ContainsAny(name, "\r\n") {
-		return nil, fmt.Errorf("git object name %q holds a line break", name)
+		return Object{}, fmt.Errorf("git object name %q holds a line break", name)
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
-		return nil, o.ended(err)
+		return Object{}, o.ended(err)
 	}
-	size, err := o.header(name)
-	if err != nil {
-		return nil, err
-	}
-	return o.body(size, nil)
-}
-
-func (o *Objects) header(name string) (int64, error) {
 	header, err := o.answers.ReadString('\n')
 	if err != nil {
-		return 0, o.ended(err)
+		return Object{}, o.ended(err)
 	}
-	size, err := strconv.ParseInt(header[strings.LastIndexByte(header, ' ')+1:len(header)-1], 10, 64)
+	// The answer is "ID TYPE SIZE", or the name and a word such as "missing".
+	fields := strings.Fields(header)
+	size, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
 	if err != nil {
-		return 0, fmt.Errorf("git object %s: %w", name, fs.ErrNotExist)
+		return Object{}, fmt.Errorf("git object %s: %w", name, fs.ErrNotExist)
 	}
-	return size, nil
+	content, err := o.body(size, buffer)
+	return Object{Type: fields[1], Content: content}, err
 }
 
-// body reads content into buffer, if that is large enough.
 func (o *Objects) body(size int64, buffer []byte) ([]byte, error) {
 	if size > MaxObjectSize {
 		if _, err := io.CopyN(io.Discard, o.answers, size+1); err != nil {

@@ -34,3 +34,8 @@ func (r Repo) Config(ctx context.Context, key string) (string, error) {
 	}
 	return value, err
 }
+
+// Valid reports whether the id is a whole one, and so safe to hand to git as a revision.
+func (id ID) Valid() bool {
+	return (len(id) == 40 || len(id) == 64) && strings.Trim(string(id), "0123456789abcdef") == ""
+}

@@ -198,3 +198,18 @@ func setOf(items Value) map[string]bool {
 	}
 	return set
 }
+
+// ParseAll is Parse for each item of a value.
+func (k *Key) ParseAll(items []string) (Value, error) {
+	var value Value
+	for _, item := range items {
+		parsed, err := k.Parse(item)
+		if err != nil {
+			return nil, err
+		}
+		if parsed != "" && !slices.Contains(value, parsed) {
+			value = append(value, parsed)
+		}
+	}
+	return value, nil
+}

@@ -29,6 +29,8 @@ type File struct {
 	// Mode applies to a new file, less the umask; an existing file keeps its own unless Exact is set.
 	Mode  fs.FileMode
 	Exact bool
+	// Volatile skips the syncs, for a hint that may be lost or cut short in a power failure.
+	Volatile bool
 	// Scrub removes secrets from text that came from outside guild. Its failure blocks the write.
 	Scrub func(string) (string, error)
 }
@@ -123,6 +125,9 @@ func (f File) replace(content io.Reader) error {
 		_ = os.Remove(temporary)
 		return fmt.Errorf("could not write %s, which is unchanged: %w", f.Path, err)
 	}
+	if f.Volatile {
+		return nil
+	}
 	// Not every system can sync a folder, and the rename has happened either way.
 	if dir, err := os.Open(filepath.Dir(f.Path)); err == nil {
 		_ = dir.Sync()
@@ -144,7 +149,7 @@ func (f File) fill(temporary string, content io.Reader) error {
 	if err == nil && exact {
 		err = file.Chmod(mode)
 	}
-	if err == nil {
+	if err == nil && !f.Volatile {
 		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/policy"
+	"guild/registry/workspace"
+)
+
+func init() { commands = append(commands, allowSecretCommand) }
+
+func allowSecretCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "allow-secret",
+		Usage:     "record that a finding is not a secret",
+		ArgsUsage: "RULE:HASH...",
+		Description: `Adds the fingerprint that a finding printed to .guild/exceptions.yaml. It excuses
+that one value under that one rule, wherever it stands. Only a person can run this.
+
+Example: guild allow-secret github-pat:0123456789abcdef`,
+		Action: action(func(in invocation) error {
+			if err := in.wantArgs(1, -1); err != nil {
+				return err
+			}
+			w, err := in.workspace()
+			if err != nil {
+				return err
+			}
+			if err := w.Actor.RequirePerson("excuse a secret finding"); err != nil {
+				return err
+			}
+			fingerprints, err := policy.ExceptionsKey.ParseAll(in.Args().Slice())
+			if err != nil {
+				return err
+			}
+			return in.change(w, policy.ExceptionsKey, workspace.Add(fingerprints...))
+		}),
+	}
+}

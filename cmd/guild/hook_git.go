@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"guild/gitguard"
+	"guild/governance/finding"
+	"guild/registry/workspace"
+)
+
+func init() { hookCallers["git"] = runGitHook }
+
+// exitProbed fails the hook, so that the probe can never be used to pass a commit.
+const exitProbed = exitStatus(3)
+
+func runGitHook(ctx context.Context, _ string, args []string) error {
+	if len(args) == 0 {
+		return fmt.Errorf("missing the git hook's name, one of %s", strings.Join(gitguard.HookEvents, ", "))
+	}
+	hook := gitguard.Hook{Event: args[0], Args: args[1:], Stdin: os.Stdin}
+	if probe, err := os.OpenFile(os.Getenv("GUILD_HOOK_PROBE"), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		_, err := fmt.Fprintln(probe, hook.Event)
+		if err := errors.Join(err, probe.Close()); err != nil {
+			return err
+		}
+		return exitProbed
+	}
+	w, err := workspace.Open(".")
+	if err != nil {
+		return err
+	}
+	stderr := newConsole(os.Stderr)
+	switch {
+	case hook.Event == "pre-receive": // judged by the default branch's policy
+	case !w.Governed:
+		return nil
+	case hook.Event == "commit-msg": // pre-commit has just given the notices
+		err = w.Declared.Err()
+	default:
+		err = checkPolicy(w, stderr)
+	}
+	if err != nil {
+		return err
+	}
+	report, err := hook.Check(ctx, w)
+	if err != nil {
+		return err
+	}
+	stderr.findings(report)
+	if report.Verdict() != finding.Blocked {
+		return nil
+	}
+	if hook.Event == "pre-push" || hook.Event == "pre-receive" {
+		report.Action = "push"
+	}
+	stderr.summary(report)
+	return errProblem
+}

@@ -1,0 +1,159 @@
+package gitguard
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/pathset"
+	"guild/governance/secrets"
+	"guild/localenv"
+)
+
+// sensitiveKind is the rule that a file of that kind breaks, or "".
+type sensitiveKind string
+
+const (
+	envFile        sensitiveKind = "env-file"
+	privateKeyFile sensitiveKind = "private-key-file"
+	keystoreFile   sensitiveKind = "keystore"
+	credentialFile sensitiveKind = "credential-file"
+	projectPattern sensitiveKind = "project-pattern"
+)
+
+func (k sensitiveKind) message() string {
+	switch k {
+	case envFile:
+		return "An environment file holds one machine's settings and secrets; commit an .env.example instead."
+	case privateKeyFile:
+		return "This is a private key."
+	case keystoreFile:
+		return "This is a keystore, which holds private keys."
+	case credentialFile:
+		return "Files of this name hold credentials."
+	default:
+		return "The project's commit.sensitive_files names this file."
+	}
+}
+
+// checkFiles keeps registered local files out of a change, and sensitive files from being added.
+func checkFiles(_ context.Context, s *Subject) error {
+	allowed, listed := s.allowedFiles(), pathset.New(s.Policy.Commit.SensitiveFiles)
+	for _, c := range s.Changes {
+		for _, f := range c.Files {
+			if !f.HasContent() {
+				continue
+			}
+			if f.sensitive == "" && f.Added() && listed.Match(f.Path, false) {
+				f.sensitive = projectPattern
+			}
+			switch {
+			case s.Local.Covers(f.Path, false):
+				s.refuse(c, finding.Finding{
+					Check: "local-env", Rule: "registered-path", Severity: finding.Block, Path: f.Path,
+					Message: "This is a registered machine-only file.",
+					Remedy:  "Take it out of git and keep your copy: " + untrackCommand(f),
+				})
+			case f.sensitive != "" && !allowed.Match(f.Path, false) && !isRename(c, f):
+				s.refuse(c, finding.Finding{
+					Check: "sensitive-file", Rule: string(f.sensitive), Severity: finding.Block, Path: f.Path,
+					Message: f.sensitive.message(),
+					Remedy: "Take it out of git, keep your copy, and add it to .gitignore: " + untrackCommand(f) +
+						"\nIf it belongs in the repository, a person can run: " + allowFileCommand(f),
+				})
+			}
+		}
+	}
+	return nil
+}
+
+// isRename reports whether the project already tracked these bytes under a name of the same kind.
+func isRename(c *Change, f *File) bool {
+	from := c.renamedFrom(f)
+	if f.sensitive == envFile {
+		return localenv.IsEnvFile(from)
+	}
+	return from != "" && path.Ext(from) == path.Ext(f.Path)
+}
+
+func (s *Subject) allowedFiles() pathset.Set { return pathset.New(s.Policy.Commit.AllowedFiles) }
+
+// untrackCommand works from any folder, since ":/" starts at the top of the work tree.
+func untrackCommand(f *File) string {
+	spec := ":/" + f.Path
+	if strings.ContainsAny(f.Path, `*?[\`) || strings.ContainsAny(f.Path[:1], "!^:/") {
+		spec = ":(top,literal)" + f.Path
+	}
+	return "git rm --cached -f " + finding.Printable(finding.ShellWord(spec))
+}
+
+func allowFileCommand(f *File) string {
+	return "guild config set commit.allowed_files --add " + finding.Printable(finding.ShellWord(pathset.Exactly(f.Path, false)))
+}
+
+// sensitiveKindOf judges by name where the name is enough, and by content where public files share it.
+func sensitiveKindOf(name string, content []byte) sensitiveKind {
+	name = strings.ToLower(name)
+	base := path.Base(name)
+	switch base {
+	case "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", "secring.gpg":
+		return privateKeyFile
+	case ".netrc", "_netrc", ".git-credentials", ".pgpass", "terraform.tfstate", "terraform.tfstate.backup":
+		return credentialFile
+	case "debug.keystore": // Android's, whose password is published
+		return ""
+	}
+	switch path.Ext(base) {
+	case ".ppk":
+		return privateKeyFile
+	case ".p12", ".pfx", ".jks", ".keystore", ".jceks", ".bks", ".kdbx", ".keytab":
+		if !strings.Contains(base, "truststore") && !strings.HasPrefix(base, "cacerts") {
+			return keystoreFile
+		}
+	case ".pem", ".p8", ".pk8", ".der", ".asc":
+		if isPrivateKey(content) {
+			return privateKeyFile
+		}
+	case ".key":
+		if isPrivateKey(content) || !isPublic(base, content) {
+			return privateKeyFile
+		}
+	}
+	switch {
+	case strings.HasSuffix("/"+name, "/.aws/credentials"):
+		return credentialFile
+	case localenv.IsEnvFile(name) && (!isSharedEnvName(base) || len(secrets.KnownIn(name, content)) > 0):
+		return envFile
+	}
+	return ""
+}
+
+// isSharedEnvName is true of the names that frameworks and build tools expect in a repository, such as .env.test and go.env.
+func isSharedEnvName(base string) bool {
+	if stem, suffixed := strings.CutSuffix(base, ".env"); suffixed {
+		return stem != "" && !slices.ContainsFunc([]string{"local", "prod", "secret", "cred", "staging"}, func(word string) bool { return strings.Contains(stem, word) })
+	}
+	return slices.Contains([]string{".env.test", ".env.testing", ".env.ci", ".env.development"}, base)
+}
+
+func isPrivateKey(content []byte) bool {
+	if bytes.Contains(secrets.Text(content), []byte("PRIVATE KEY")) {
+		return true
+	}
+	// In DER, a private key is a sequence that opens with version 0 or 1. Certificates open with a sequence, and public keys with that or a modulus.
+	if len(content) < 32 || content[0] != 0x30 || content[1] > 0x82 {
+		return false
+	}
+	body := content[2+max(int(content[1])-0x80, 0):]
+	return body[0] == 0x02 && body[1] == 0x01 && body[2] <= 1
+}
+
+// isPublic recognises the other things that end in .key: public keys and Keynote documents.
+func isPublic(base string, content []byte) bool {
+	marked := func(mark string) bool { return bytes.Contains(content, []byte(mark)) }
+	return len(content) == 0 || strings.Contains(base, "pub") || bytes.HasPrefix(content, []byte("PK\x03\x04")) || bytes.HasPrefix(content, []byte("ssh-")) ||
+		marked("PUBLIC KEY") || marked("BEGIN CERTIFICATE") || marked("DNSKEY")
+}

@@ -1,0 +1,132 @@
+package gitguard
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/secrets"
+)
+
+// homePaths holds the spellings of the folder that gives this machine away.
+type homePaths [][]byte
+
+// homeLine is a line that holds one of them. Its key is the path, so that editing the rest of the line adds nothing.
+type homeLine struct {
+	number int
+	key    string
+}
+
+// sharedHomes belong to images and CI services, so a Dockerfile or a workflow may well name them.
+var sharedHomes = []string{"root", "user", "node", "runner", "ubuntu", "vscode", "codespace", "app", "jovyan", "vagrant", "circleci", "jenkins", "ec2-user"}
+
+func (s *Subject) homePaths() homePaths {
+	home, err := os.UserHomeDir()
+	if err != nil || s.Policy.Commit.HomePaths == finding.Off || s.Stage == Receiving || s.Stage == Auditing {
+		return nil
+	}
+	home = filepath.Clean(home)
+	parent := filepath.Dir(home)
+	if parent == filepath.Dir(parent) || filepath.Dir(parent) == "/" && slices.Contains(sharedHomes, filepath.Base(home)) {
+		// There, only the way down to this checkout is particular to the machine, and on CI not even that.
+		if !strings.HasPrefix(s.Root, home+string(filepath.Separator)) || s.Stage == Reviewing {
+			return nil
+		}
+		home = s.Root
+	}
+	if runtime.GOOS == "windows" {
+		return homePaths{[]byte(home), []byte(filepath.ToSlash(home)), []byte(strings.ReplaceAll(home, `\`, `\\`))}
+	}
+	return homePaths{[]byte(home)}
+}
+
+func (h homePaths) linesIn(content []byte) []homeLine {
+	if len(h) == 0 {
+		return nil
+	}
+	text := secrets.Text(content)
+	if bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
+		return nil // not text, by git's own test
+	}
+	var lines []homeLine
+	for _, home := range h {
+		number, counted := 1, 0
+		for from := 0; ; {
+			at := bytes.Index(text[from:], home)
+			if at < 0 {
+				break
+			}
+			start := from + at
+			from = start + len(home)
+			if !startsPath(text[:start]) || continuesName(text[from:]) {
+				continue
+			}
+			for from < len(text) && (text[from] == '/' || text[from] == '\\' || continuesName(text[from:])) {
+				from++
+			}
+			number, counted = number+bytes.Count(text[counted:start], []byte("\n")), start
+			lines = append(lines, homeLine{number: number, key: string(text[start:from])})
+		}
+	}
+	return lines
+}
+
+// startsPath is false inside a longer path or a URL, and true after a compiler's -I or an escape such as \n.
+func startsPath(before []byte) bool {
+	n := len(before)
+	return n == 0 || !isNameByte(before[n-1]) && before[n-1] != '.' || before[n-1] == '-' || n >= 2 && (before[n-2] == '\\' || before[n-2] == '-' && (n == 2 || !isNameByte(before[n-3])))
+}
+
+func continuesName(after []byte) bool {
+	return len(after) > 0 && isNameByte(after[0]) || len(after) > 1 && after[0] == '.' && isNameByte(after[1])
+}
+
+func isNameByte(b byte) bool {
+	return b >= 0x80 || b == '_' || b == '-' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+}
+
+// checkHomePaths reports added text that names this machine's home folder, once a file.
+func checkHomePaths(ctx context.Context, s *Subject) error {
+	home, allowed := s.homePaths(), s.allowedFiles()
+	for _, c := range s.Changes {
+		fresh := map[*File][]string{}
+		for _, f := range c.Files {
+			if len(f.homeLines) > 0 && !allowed.Match(f.Path, false) {
+				fresh[f] = keysOf(f.homeLines)
+			}
+		}
+		err := s.keepNew(ctx, c, fresh, func(v version, keys []string) []string { return within(keys, keysOf(home.linesIn(v.content))) })
+		if err != nil {
+			return err
+		}
+		for f, keys := range fresh {
+			if len(keys) == 0 {
+				continue
+			}
+			message := "This machine's home folder is in the added text; it names a user and works on no other machine."
+			if len(keys) > 1 {
+				message += " The file has " + finding.Plural(len(keys), "such place") + "."
+			}
+			s.refuse(c, finding.Finding{
+				Check: "home-path", Rule: "home-path", Severity: s.Policy.Commit.HomePaths, Path: f.Path,
+				Line:    f.homeLines[slices.IndexFunc(f.homeLines, func(line homeLine) bool { return line.key == keys[0] })].number,
+				Message: message,
+				Remedy:  "Use a relative path, ~ or $HOME, and stage the file again.\nIf it has to stay, a person can run: " + allowFileCommand(f),
+			})
+		}
+	}
+	return nil
+}
+
+func keysOf(lines []homeLine) []string {
+	keys := make([]string, len(lines))
+	for i, line := range lines {
+		keys[i] = line.key
+	}
+	return keys
+}

@@ -1,0 +1,181 @@
+package gitguard
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/git"
+	"guild/governance/policy"
+	"guild/governance/project"
+	"guild/governance/secrets"
+)
+
+// checkSecrets reports the secrets that a change brings in, in content, file names and its message.
+func checkSecrets(ctx context.Context, s *Subject) error {
+	excepted := make(map[string]bool, len(s.Policy.Secrets.Exceptions))
+	for _, exception := range s.Policy.Secrets.Exceptions {
+		excepted[exception] = true
+	}
+	// A cherry-pick or a revert brings the same secret in again; an audit names the first time.
+	type place struct{ path, fingerprint string }
+	first := map[place]*Change{}
+	for _, c := range s.Changes {
+		found, err := s.newSecrets(ctx, c)
+		if err != nil {
+			return err
+		}
+		for _, f := range found {
+			at := place{f.Path, f.Fingerprint}
+			if first[at] == nil {
+				first[at] = c
+			}
+			if !excepted[f.Fingerprint] && (s.Stage != Auditing || first[at] == c) {
+				s.refuse(c, f)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Subject) newSecrets(ctx context.Context, c *Change) ([]finding.Finding, error) {
+	fresh := map[*File][]string{}
+	for _, f := range c.Files {
+		s.listUnread(c, f)
+		for _, match := range f.matches {
+			if match.Line > 0 {
+				fresh[f] = append(fresh[f], secretKey(match))
+			}
+		}
+	}
+	if err := s.keepNew(ctx, c, fresh, s.secretsIn); err != nil {
+		return nil, err
+	}
+	var found []finding.Finding
+	for _, f := range c.Files {
+		found = append(found, s.secretsOf(c, f, fresh[f])...)
+	}
+	if c.HasMessage {
+		for _, match := range s.scanner.Scan(secrets.Input{Commit: string(c.ID), Content: []byte(c.Message)}).Matches {
+			found = append(found, s.secretFinding(match, "", fmt.Sprintf(" in line %d of the message", match.Line), "Write the message without it."))
+		}
+	}
+	return found, nil
+}
+
+func (s *Subject) secretsOf(c *Change, f *File, fresh []string) []finding.Finding {
+	if len(f.matches)+len(f.inName) == 0 {
+		return nil
+	}
+	isFresh := make(map[string]bool, len(fresh))
+	for _, key := range fresh {
+		isFresh[key] = true
+	}
+	var found []finding.Finding
+	for _, match := range f.matches {
+		switch {
+		case match.Line == 0 && !c.carriesOver(f):
+			match.Secret = f.Path // an exception must not excuse every file of the kind
+			found = append(found, s.secretFinding(match, f.Path, "", "Keep the file out of git: "+untrackCommand(f)))
+		case match.Line > 0 && isFresh[secretKey(match)] && !isExceptionHash(f, match) && !s.inTemplate(c, match):
+			found = append(found, s.secretFinding(match, f.Path, "", s.contentRemedy()))
+		}
+	}
+	for _, match := range f.inName {
+		if !slices.ContainsFunc(c.replaced, func(d git.Difference) bool { return d.Blob.Absent() && strings.Contains(d.Path, match.Secret) }) {
+			match.Line = 0
+			found = append(found, s.secretFinding(match, f.Path, " in the file's name", "Rename the file."))
+		}
+	}
+	return found
+}
+
+func (s *Subject) contentRemedy() string {
+	if s.Stage == Auditing {
+		return "Revoke it at its issuer, then read the new one from the environment or an ignored file."
+	}
+	return "Read it from the environment or an ignored file instead, and stage the file again."
+}
+
+func (s *Subject) secretFinding(match secrets.Match, file, where, remedy string) finding.Finding {
+	f := finding.Finding{
+		Check: "secret", Rule: match.Rule, Severity: finding.Block, Path: file,
+		Message:     "This looks like a secret (" + match.Rule + ")" + where + ".",
+		Fingerprint: match.Rule + ":" + match.Hash(),
+	}
+	if file != "" {
+		f.Line = match.Line
+	}
+	if match.Source != "" {
+		f.Message = "The value of " + match.Source + ", a registered local file, is" + cmp.Or(where, " here") + "."
+	}
+	f.Remedy = remedy + "\nIf it is no secret, a person can run: guild allow-secret " + finding.ShellWord(f.Fingerprint)
+	if s.Stage == Reviewing || s.Stage == Receiving {
+		f.Remedy += "\nThe exception counts here once it is merged."
+	}
+	return f
+}
+
+// listUnread accounts for what the scanner did not see.
+func (s *Subject) listUnread(c *Change, f *File) {
+	for _, reason := range f.unread {
+		s.Report.Skip(f.Path, reason)
+	}
+	if f.Unmerged {
+		s.Report.Skip(f.Path, "it is unmerged, so nothing of it is staged yet")
+	}
+	if f.tooLarge == nil {
+		return
+	}
+	s.Report.Skip(f.Path, f.tooLarge.Error())
+	if s.Stage != Auditing && !s.allowedFiles().Match(f.Path, false) {
+		s.refuse(c, finding.Finding{
+			Check: "secret", Rule: "too-large", Severity: finding.Block, Path: f.Path,
+			Message: "This file cannot be scanned: " + f.tooLarge.Error() + ".",
+			Remedy:  "Keep it out of git, or a person can accept it unscanned: " + allowFileCommand(f),
+		})
+	}
+}
+
+// carriesOver reports whether a parent had these very bytes, at this path or one that is now gone.
+func (c *Change) carriesOver(f *File) bool {
+	return slices.Contains(f.Before, f.Blob) || c.renamedFrom(f) != ""
+}
+
+// renamedFrom returns a deleted path that had the file's very bytes, or "".
+func (c *Change) renamedFrom(f *File) string {
+	for _, other := range c.replaced {
+		if other.Blob.Absent() && slices.Contains(other.Before, f.Blob) {
+			return other.Path
+		}
+	}
+	return ""
+}
+
+// isExceptionHash spots a line such as "generic-api-key:HASH", which reads like a key itself.
+func isExceptionHash(f *File, match secrets.Match) bool {
+	return f.Path == project.Folder+"/"+policy.ExceptionsFile && match.Source == "" &&
+		len(match.Secret) == len(match.Hash()) && strings.Trim(match.Secret, "0123456789abcdef") == ""
+}
+
+// inTemplate reports whether a local file's value is a default copied from a template that was already committed.
+func (s *Subject) inTemplate(c *Change, match secrets.Match) bool {
+	if match.Source == "" || len(c.Parents) == 0 {
+		return false
+	}
+	for _, known := range s.known {
+		if known.Value != match.Secret {
+			continue
+		}
+		for _, name := range []string{".env.example", ".env.sample", ".env.template", ".env.dist"} {
+			if template, err := s.At(c.Parents[0])(path.Join(path.Dir(known.Source), name)); err == nil && strings.Contains(string(template), match.Secret) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,207 @@
+// Package gitguard checks changes: the one that is staged, those in a push or a
+// range, or all of history.
+//
+// Every entry point builds a Subject, a list of changes as git's plumbing
+// reports them. One parallel pass reads the content that they add; then each
+// check in the table turns the subject into findings. Only what a change brings
+// in is reported, and an error means "could not check", never "clean".
+package gitguard
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/git"
+	"guild/governance/secrets"
+	"guild/registry/workspace"
+)
+
+// Stage is the point at which a subject is checked.
+type Stage int
+
+// The stages.
+const (
+	// Committing checks the index, a message, or both.
+	Committing Stage = iota
+	// Pushing checks outgoing commits by this machine's policy.
+	Pushing
+	// Reviewing checks a range by the policy at its base, as CI does.
+	Reviewing
+	// Receiving checks incoming commits on a server, by the policy of its default branch.
+	Receiving
+	// Auditing looks for secrets alone, in the work tree or in history.
+	Auditing
+)
+
+// Subject is what the checks look at, and the report that they fill.
+type Subject struct {
+	*workspace.Workspace
+	Stage Stage
+	// Repo is the door to git that sees the index under check.
+	Repo    git.Repo
+	Objects *git.Objects
+	// Changes has parents before children.
+	Changes []*Change
+	// Base holds the policy when Reviewing or Receiving, and is absent if there is no such commit.
+	Base git.ID
+	// Tip is the last commit of a push or a range.
+	Tip    git.ID
+	Report finding.Report
+
+	scanner  *secrets.Scanner
+	known    []secrets.Known
+	progress Progress
+}
+
+// Progress is told, from any goroutine, how many files have been read.
+type Progress func(done, total int)
+
+// Change is one commit, or the one about to be made, whose ID is then empty.
+type Change struct {
+	// Parents of a staged change start with "HEAD", unless the branch is unborn.
+	git.Commit
+	// HasMessage is false while a staged change has no message yet.
+	HasMessage bool
+	// Files are the paths that differ from every parent, deletions included.
+	Files []*File
+
+	// replaced holds the differences from each parent, of which a merge's Files are only a part.
+	replaced []git.Difference
+	// isTag marks a tag's message, which follows no convention.
+	isTag bool
+}
+
+// File is one changed path and what was found in its content.
+type File struct {
+	git.Difference
+	inspection
+}
+
+// IsMerge reports whether the change has several parents.
+func (c *Change) IsMerge() bool { return len(c.Parents) > 1 }
+
+// check adds its findings to the subject's report.
+type check func(context.Context, *Subject) error
+
+var checks = []check{checkSecrets, checkFiles, checkHomePaths, checkMessages}
+
+func newSubject(ctx context.Context, w *workspace.Workspace, stage Stage, env ...string) (*Subject, error) {
+	s := &Subject{Workspace: w, Stage: stage, Repo: w.Git().With(env...), Report: finding.Report{Action: "commit"}}
+	var err error
+	s.Objects, err = s.Repo.Objects(ctx)
+	return s, err
+}
+
+func (s *Subject) close() { _ = s.Objects.Close() }
+
+// run inspects the changes and applies the checks. tracked serves the scanner's configuration files.
+func (s *Subject) run(ctx context.Context, tracked readFile, checks []check) (finding.Report, error) {
+	inspector, err := s.newInspector(tracked)
+	if err != nil {
+		return finding.Report{}, err
+	}
+	if err := inspector.inspectAll(ctx); err != nil {
+		return finding.Report{}, err
+	}
+	for _, check := range checks {
+		if err := check(ctx, s); err != nil {
+			return finding.Report{}, err
+		}
+	}
+	s.hideSecretNames()
+	s.Report.Sort()
+	return s.Report, nil
+}
+
+// readFile returns a file by its path from the project's root, or fs.ErrNotExist.
+type readFile func(path string) ([]byte, error)
+
+// At returns a reader of the files in a commit. An absent commit has none.
+func (s *Subject) At(commit git.ID) func(path string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		if commit.Absent() {
+			return nil, fs.ErrNotExist
+		}
+		return s.Objects.Read(string(commit) + ":" + path)
+	}
+}
+
+// After returns a reader of the files as they are once a change is made.
+func (s *Subject) After(c *Change) func(path string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		at := slices.IndexFunc(c.Files, func(f *File) bool { return f.Path == path })
+		switch {
+		case c.ID != "":
+			return s.At(c.ID)(path)
+		case at >= 0 && c.Files[at].HasContent():
+			return s.Objects.Read(string(c.Files[at].Blob))
+		case at >= 0 || len(c.Parents) == 0:
+			return nil, fs.ErrNotExist
+		case c.IsMerge():
+			return s.Objects.Read(":0:" + path)
+		}
+		// Unchanged, so git need not load the index a second time.
+		return s.At(c.Parents[0])(path)
+	}
+}
+
+// optional reads a file that need not exist.
+func (read readFile) optional(path string) ([]byte, error) {
+	content, err := read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
+}
+
+// hideSecretNames keeps a token that is part of a file's name out of the whole report.
+func (s *Subject) hideSecretNames() {
+	var pairs []string
+	for _, c := range s.Changes {
+		for _, f := range c.Files {
+			for _, match := range f.inName {
+				pairs = append(pairs, match.Secret, "[REDACTED]")
+			}
+		}
+	}
+	if len(pairs) == 0 {
+		return
+	}
+	// A token that a name holds in encoded form is left to the redactor.
+	literal := strings.NewReplacer(pairs...)
+	hide := func(text string) string { return s.Redaction().Redact(literal.Replace(text)) }
+	for i := range s.Report.Findings {
+		f := &s.Report.Findings[i]
+		f.Path, f.Message, f.Remedy = hide(f.Path), literal.Replace(f.Message), literal.Replace(f.Remedy)
+	}
+	for i := range s.Report.Skipped {
+		s.Report.Skipped[i].Path = hide(s.Report.Skipped[i].Path)
+	}
+}
+
+func newChange(commit git.Commit, differences []git.Difference) *Change {
+	change := &Change{Commit: commit, HasMessage: commit.ID != "", Files: make([]*File, len(differences))}
+	for i, difference := range differences {
+		change.Files[i] = &File{Difference: difference}
+	}
+	if !change.IsMerge() {
+		change.replaced = differences
+	}
+	return change
+}
+
+// refuse adds a finding about a change. For a commit that exists, the remedy starts with how to edit it.
+func (s *Subject) refuse(c *Change, f finding.Finding) {
+	if f.Commit = string(c.ID); f.Commit != "" && s.Stage != Auditing && !c.isTag {
+		from := f.Commit[:10] + "~1"
+		if len(c.Parents) == 0 {
+			from = "--root"
+		}
+		f.Remedy = "A later commit does not undo it. Edit this one: git rebase -i --rebase-merges " + from + "\n" + f.Remedy
+	}
+	s.Report.Add(f)
+}

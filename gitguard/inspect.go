@@ -1,0 +1,126 @@
+package gitguard
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"guild/governance/git"
+	"guild/governance/secrets"
+)
+
+// inspection is what the checks need of a file's content, which is not kept.
+type inspection struct {
+	matches, inName []secrets.Match
+	homeLines       []homeLine
+	// sensitive is the kind of a new file that should not be added.
+	sensitive sensitiveKind
+	// unread says why some or all of the content was not scanned.
+	unread   []string
+	tooLarge error
+}
+
+// inspector reads and scans every file of a subject, on every core.
+type inspector struct {
+	*Subject
+	home homePaths
+}
+
+type job struct {
+	change *Change
+	file   *File
+}
+
+// filesPerTurn keeps the versions of one path with one git, whose delta cache then has their base.
+const filesPerTurn = 16
+
+func (s *Subject) newInspector(tracked readFile) (inspector, error) {
+	config, configErr := tracked.optional(".gitleaks.toml")
+	ignore, ignoreErr := tracked.optional(".gitleaksignore")
+	if err := errors.Join(configErr, ignoreErr); err != nil {
+		return inspector{}, err
+	}
+	var err error
+	if s.known, err = s.Local.Values(); err != nil {
+		return inspector{}, fmt.Errorf("%w\nMake it readable, or have a person run `guild local-env --revoke` on it", err)
+	}
+	s.scanner, err = secrets.New(secrets.Options{GitleaksConfig: config, GitleaksIgnore: ignore, ReadExtended: tracked, Known: s.known})
+	return inspector{Subject: s, home: s.homePaths()}, err
+}
+
+func (in inspector) inspectAll(ctx context.Context) error {
+	var jobs []job
+	for _, c := range in.Changes {
+		for _, f := range c.Files {
+			if f.HasContent() {
+				jobs = append(jobs, job{c, f})
+			}
+		}
+	}
+	if len(in.Changes) > 1 {
+		// Newest first, since packs store older versions as deltas of newer ones.
+		slices.Reverse(jobs)
+		slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Compare(a.file.Path, b.file.Path) })
+	}
+	workers := min(runtime.GOMAXPROCS(0), len(jobs))
+	turn := max(1, min(filesPerTurn, len(jobs)/(4*max(workers, 1))))
+	var taken, done atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for worker := range workers {
+		group.Go(func() (err error) {
+			source := &source{Subject: in.Subject, objects: in.Objects}
+			// A few files are not worth another git.
+			if worker > 0 && len(jobs) > filesPerTurn {
+				if source.objects, err = in.Repo.Objects(ctx); err != nil {
+					return err
+				}
+				defer source.objects.Close()
+			}
+			for end := int(taken.Add(int64(turn))); end-turn < len(jobs) && ctx.Err() == nil; end = int(taken.Add(int64(turn))) {
+				if err := in.inspectEach(source, jobs[end-turn:min(end, len(jobs))]); err != nil {
+					return err
+				}
+				if in.progress != nil {
+					in.progress(min(int(done.Add(int64(turn))), len(jobs)), len(jobs))
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+func (in inspector) inspectEach(source *source, jobs []job) error {
+	for _, j := range jobs {
+		f := j.file
+		if f.Added() {
+			f.inName = in.scanner.Scan(secrets.Input{Content: []byte(f.Path)}).Matches
+		}
+		content, err := source.read(f.Path, f.Blob)
+		var unreadable unreadableError
+		switch {
+		case errors.As(err, new(git.TooLargeError)):
+			f.tooLarge = err
+		case errors.As(err, &unreadable):
+			f.unread = []string{unreadable.reason}
+		case err != nil:
+			return fmt.Errorf("could not read %s: %w", in.Redaction().Redact(f.Path), err)
+		}
+		result := in.scanner.Scan(secrets.Input{Path: f.Path, Commit: string(j.change.ID), Content: content})
+		f.matches, f.unread = result.Matches, append(f.unread, result.Skipped...)
+		if in.Stage == Auditing {
+			continue
+		}
+		f.homeLines = in.home.linesIn(content)
+		if f.Added() && f.Mode != git.Symlink {
+			f.sensitive = sensitiveKindOf(f.Path, content)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package gitguard
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/git"
+	"guild/registry/workspace"
+)
+
+// Commit says what to check of a commit that is about to be made.
+type Commit struct {
+	// Message is nil while there is none.
+	Message *string
+	// MessageOnly skips the files, when they have just been checked.
+	MessageOnly bool
+	// Env is added for git, so that GIT_INDEX_FILE can name an index other than the inherited one.
+	Env []string
+
+	// merging holds the other parents when MERGE_HEAD does not exist yet.
+	merging []git.ID
+}
+
+// Staged checks what git would commit now.
+func Staged(ctx context.Context, w *workspace.Workspace, commit Commit) (finding.Report, error) {
+	if w.Bare {
+		return finding.Report{}, errors.New("a bare repository has nothing staged; check commits with --range A..B")
+	}
+	s, err := newSubject(ctx, w, Committing, commit.Env...)
+	if err != nil {
+		return finding.Report{}, err
+	}
+	defer s.close()
+	others, err := mergeHeads(w.GitDir)
+	if err != nil {
+		return finding.Report{}, err
+	}
+	if len(others) == 0 {
+		others = commit.merging
+	}
+	change := &Change{Commit: git.Commit{Parents: slices.Concat([]git.ID{"HEAD"}, others)}}
+	if !commit.MessageOnly {
+		if change, err = s.stagedChange(ctx, change.Parents); err != nil {
+			return finding.Report{}, err
+		}
+	}
+	if commit.Message != nil {
+		change.Message, change.HasMessage = *commit.Message, true
+	}
+	s.Changes = []*Change{change}
+	return s.run(ctx, s.After(change), checks)
+}
+
+func (s *Subject) stagedChange(ctx context.Context, parents []git.ID) (*Change, error) {
+	differences, err := s.Repo.DiffIndex(ctx, "HEAD")
+	if err != nil {
+		// Asking first whether HEAD is unborn would cost every other commit a process.
+		if head, headErr := s.Repo.Resolve(ctx, "HEAD"); headErr != nil || !head.Absent() {
+			return nil, err
+		}
+		empty, err := s.Repo.EmptyTree(ctx)
+		if err != nil {
+			return nil, err
+		}
+		differences, err = s.Repo.DiffIndex(ctx, string(empty))
+		return newChange(git.Commit{}, differences), err
+	}
+	replaced := slices.Clone(differences)
+	for _, parent := range parents[1:] {
+		fromParent, err := s.Repo.DiffIndex(ctx, string(parent))
+		if err != nil {
+			return nil, err
+		}
+		differences, replaced = common(differences, fromParent), append(replaced, fromParent...)
+	}
+	change := newChange(git.Commit{Parents: parents}, differences)
+	change.replaced = replaced
+	return change, nil
+}
+
+// common keeps the paths that differ from two parents, with the blobs of both.
+func common(first, second []git.Difference) []git.Difference {
+	inSecond := make(map[string]git.Difference, len(second))
+	for _, difference := range second {
+		inSecond[difference.Path] = difference
+	}
+	var both []git.Difference
+	for _, difference := range first {
+		if other, differs := inSecond[difference.Path]; differs {
+			difference.Before = slices.Concat(difference.Before, other.Before)
+			both = append(both, difference)
+		}
+	}
+	return both
+}
+
+// mergeHeads reads MERGE_HEAD itself: it is a plain file in every ref format, and rev-parse gives only its first line.
+func mergeHeads(gitDir string) ([]git.ID, error) {
+	return idsIn(filepath.Join(gitDir, "MERGE_HEAD"))
+}
+
+// idsIn reads one of git's files that list an object id a line, if it exists.
+func idsIn(path string) ([]git.ID, error) {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var ids []git.ID
+	for id := range strings.FieldsSeq(string(content)) {
+		ids = append(ids, git.ID(id))
+	}
+	return ids, err
+}

@@ -1,0 +1,99 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Mode is a tree entry's mode, in octal as git prints it.
+type Mode string
+
+// The modes that are not a plain file's.
+const (
+	Symlink   Mode = "120000"
+	Submodule Mode = "160000"
+)
+
+// Difference is one path that differs from every parent.
+type Difference struct {
+	Path string
+	Mode Mode
+	// Blob is absent when the path is deleted or unmerged.
+	Blob ID
+	// Before holds the path's blobs in the parents that have it as a file or link.
+	Before   []ID
+	Unmerged bool
+}
+
+// HasContent reports whether the path is now a file or a link.
+func (d Difference) HasContent() bool { return !d.Blob.Absent() && d.Mode != Submodule }
+
+// Added reports whether no parent has a file at the path.
+func (d Difference) Added() bool { return !d.Blob.Absent() && len(d.Before) == 0 }
+
+// rawFormat is immune to the user's colour, prefix, rename, submodule and diff-driver settings.
+var rawFormat = []string{"--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"}
+
+// DiffIndex compares the index that git would commit with a commit or tree.
+func (r Repo) DiffIndex(ctx context.Context, base string) ([]Difference, error) {
+	return r.diff(ctx, slices.Concat([]string{"diff-index", "--cached", "--ita-invisible-in-index"}, rawFormat, []string{base, "--"}))
+}
+
+// DiffTrees compares two commits or trees.
+func (r Repo) DiffTrees(ctx context.Context, before, after ID) ([]Difference, error) {
+	return r.diff(ctx, slices.Concat([]string{"diff-tree", "-r"}, rawFormat, []string{string(before), string(after), "--"}))
+}
+
+func (r Repo) diff(ctx context.Context, args []string) ([]Difference, error) {
+	out, err := r.Output(ctx, args...)
+	if err != nil {
+		return nil, err
+	}
+	byCommit, err := parseRaw(string(out))
+	return byCommit[""], err
+}
+
+// DiffCommits compares each commit with its parents, merges and root commits included.
+func (r Repo) DiffCommits(ctx context.Context, commits []ID) (map[ID][]Difference, error) {
+	var request strings.Builder
+	for _, id := range commits {
+		request.WriteString(string(id) + "\n")
+	}
+	args := slices.Concat([]string{"diff-tree", "--stdin", "-r", "-c", "--root"}, rawFormat)
+	out, err := r.Feed(ctx, strings.NewReader(request.String()), args...)
+	if err != nil {
+		return nil, err
+	}
+	return parseRaw(string(out))
+}
+
+// parseRaw reads NUL-terminated fields: commit ids, and pairs of a ":" record and its path.
+func parseRaw(out string) (map[ID][]Difference, error) {
+	byCommit := map[ID][]Difference{}
+	var commit ID
+	for out != "" {
+		record, rest, whole := strings.Cut(out, "\x00")
+		if whole && !strings.HasPrefix(record, ":") {
+			commit, out = ID(record), rest
+			continue
+		}
+		path, rest, whole := strings.Cut(rest, "\x00")
+		// A record has a colon for each parent, then the modes, the ids and a status.
+		fields := strings.Fields(strings.TrimLeft(record, ":"))
+		parents := len(record) - len(strings.TrimLeft(record, ":"))
+		if !whole || len(fields) != 2*parents+3 {
+			return nil, fmt.Errorf("git printed a diff record that guild cannot read: %.120q", record)
+		}
+		modes, ids := fields[:parents+1], fields[parents+1:]
+		difference := Difference{Path: path, Mode: Mode(modes[parents]), Blob: ID(ids[parents]), Unmerged: ids[parents+1] == "U"}
+		for i := range parents {
+			if id := ID(ids[i]); !id.Absent() && Mode(modes[i]) != Submodule {
+				difference.Before = append(difference.Before, id)
+			}
+		}
+		byCommit[commit], out = append(byCommit[commit], difference), rest
+	}
+	return byCommit, nil
+}
