@@ -1,12 +1,40 @@
 package policy
 
+import (
+	"time"
+
+	"guild/governance/finding"
+	"guild/governance/pathset"
+)
+
+// StopMode is when the Stop hook asks for a claim.
+type StopMode string
+
+// The Stop modes.
+const (
+	StopNever  StopMode = "never"
+	StopAuto   StopMode = "auto"
+	StopAlways StopMode = "always"
+)
+
 // Verify says how work is proved done.
 type Verify struct {
 	Command string
+	Timeout time.Duration
+	// JUnit names the report files that the command writes, as patterns for path.Match.
+	JUnit  []string
+	OnStop StopMode
+	// RequireClaim makes a range that ends without a completion claim block.
+	RequireClaim bool
 }
 
 // Evidence holds the settings of goals, impact notes and reviews.
-type Evidence struct{}
+type Evidence struct {
+	HighRiskPaths []string
+	// WithoutGoal is what a change to a high-risk path gets when no goal covers it.
+	WithoutGoal              finding.Severity
+	ImpactPaths, ReviewPaths []string
+}
 
 // VerifyCommandKey is the key that `guild install` proposes a value for.
 var VerifyCommandKey = &Key{
@@ -15,4 +43,46 @@ var VerifyCommandKey = &Key{
 	Apply: func(p *Policy, v Value) { p.Verify.Command = v.Text() },
 }
 
-var evidenceKeys = []*Key{VerifyCommandKey}
+var evidenceKeys = []*Key{
+	VerifyCommandKey,
+	{
+		Name: "verify.timeout_seconds", Kind: Plain, Min: 1, Max: 86400, Default: Value{"1800"},
+		Doc:   "How long the command may run. A run that is cut off has failed.",
+		Apply: func(p *Policy, v Value) { p.Verify.Timeout = time.Duration(v.Int()) * time.Second },
+	},
+	{
+		Name: "verify.junit", Kind: Restrictions, Check: pathset.Check,
+		Doc:   "JUnit XML files that the command writes, such as `reports/*.xml`, from the project's root. Maven's and Gradle's own are found without this.",
+		Apply: func(p *Policy, v Value) { p.Verify.JUnit = v },
+	},
+	{
+		Name: "verify.on_stop", Kind: Choice, Choices: []string{"never", "auto", "always"}, Default: Value{"auto"},
+		Doc:   "When an agent that changed the work tree and has no fresh claim is sent back for one. `auto` needs an active goal, or the agent saying that the work is done.",
+		Apply: func(p *Policy, v Value) { p.Verify.OnStop = StopMode(v.Text()) },
+	},
+	{
+		Name: "verify.require_claim", Kind: Switch, Default: Value{"false"},
+		Doc:   "Whether a range checked in CI or on a server must end in content that has a completion claim.",
+		Apply: func(p *Policy, v Value) { p.Verify.RequireClaim = v.Bool() },
+	},
+	{
+		Name: "goals.high_risk_paths", Kind: Restrictions, Paths: true, Check: pathset.Check,
+		Doc:   "Paths that make a goal high-risk, so that it needs acceptance criteria and a person's confirmation.",
+		Apply: func(p *Policy, v Value) { p.Evidence.HighRiskPaths = v },
+	},
+	{
+		Name: "goals.high_risk_without_goal", Kind: Choice, Choices: severities, Default: Value{"warn"},
+		Doc:   "What happens when an agent's commit, or a range, changes a high-risk path with no goal at all.",
+		Apply: func(p *Policy, v Value) { p.Evidence.WithoutGoal = finding.Severity(v.Text()) },
+	},
+	{
+		Name: "evidence.impact_paths", Kind: Restrictions, Paths: true, Check: pathset.Check,
+		Doc:   "Paths whose commits need a note from `guild evidence impact`.",
+		Apply: func(p *Policy, v Value) { p.Evidence.ImpactPaths = v },
+	},
+	{
+		Name: "evidence.review_paths", Kind: Restrictions, Paths: true, Check: pathset.Check,
+		Doc:   "Paths whose commits need `guild evidence review` from someone who did not make the change.",
+		Apply: func(p *Policy, v Value) { p.Evidence.ReviewPaths = v },
+	},
+}

@@ -1,0 +1,144 @@
+// Package snapshot names content by its git tree id.
+//
+// A work tree's id is the one that `git add -A && git write-tree` would give,
+// less guild's records, but nothing is written to the repository: git lists and
+// hashes the files, and the trees are hashed here. So the id can be taken where
+// .git is read-only, and it is the same once the content is committed or cloned.
+package snapshot
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"slices"
+	"strconv"
+	"strings"
+
+	"guild/governance/git"
+	"guild/governance/record"
+)
+
+const gitlink = "160000"
+
+// Entry is one file, link or submodule. The zero value is an absent one.
+type Entry struct {
+	Path, Mode string
+	ID         git.ID
+}
+
+// IsFile reports whether the entry is a regular file.
+func (e Entry) IsFile() bool { return strings.HasPrefix(e.Mode, "100") }
+
+// Snapshot is content at one moment.
+type Snapshot struct {
+	ID git.ID
+	// entries are sorted by path.
+	entries []Entry
+}
+
+// OfCommit returns a commit's content. An absent id, as of an unborn HEAD, has none.
+func OfCommit(ctx context.Context, repo git.Repo, commit git.ID) (Snapshot, error) {
+	var entries []Entry
+	if !commit.Absent() {
+		lines, err := repo.Fields(ctx, "ls-tree", "-r", "-z", "--full-tree", string(commit))
+		if err != nil {
+			return Snapshot{}, err
+		}
+		for _, line := range lines {
+			meta, path, _ := strings.Cut(line, "\t")
+			entries = append(entries, Entry{Path: path, Mode: meta[:len(gitlink)], ID: git.ID(meta[strings.LastIndexByte(meta, ' ')+1:])})
+		}
+	}
+	return build(ctx, repo, entries)
+}
+
+func build(ctx context.Context, repo git.Repo, entries []Entry) (Snapshot, error) {
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return record.Is(e.Path) })
+	if len(entries) == 0 {
+		id, err := repo.EmptyTree(ctx)
+		return Snapshot{ID: id}, err
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	sum, err := hashTree(hashLike(entries[0].ID), entries, 0)
+	return Snapshot{ID: git.ID(hex.EncodeToString(sum)), entries: entries}, err
+}
+
+func hashLike(id git.ID) hash.Hash {
+	if len(id) == hex.EncodedLen(sha256.Size) {
+		return sha256.New()
+	}
+	return sha1.New()
+}
+
+// hashTree hashes the folder whose path is the first depth bytes of every entry's.
+// Whole paths in byte order are already in the order of git's trees.
+func hashTree(h hash.Hash, entries []Entry, depth int) ([]byte, error) {
+	var body bytes.Buffer
+	for len(entries) > 0 {
+		first, count := entries[0], 1
+		name, _, isFolder := strings.Cut(first.Path[depth:], "/")
+		var sum []byte
+		var err error
+		if isFolder {
+			folder := first.Path[:depth+len(name)+1]
+			for count < len(entries) && strings.HasPrefix(entries[count].Path, folder) {
+				count++
+			}
+			first.Mode = "40000"
+			sum, err = hashTree(h, entries[:count], len(folder))
+		} else if sum, err = hex.DecodeString(string(first.ID)); err != nil {
+			err = fmt.Errorf("git gave %s no object id: %w", first.Path, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range [...]string{first.Mode, " ", name, "\x00"} {
+			body.WriteString(part)
+		}
+		body.Write(sum)
+		entries = entries[count:]
+	}
+	h.Reset()
+	h.Write([]byte("tree " + strconv.Itoa(body.Len()) + "\x00"))
+	h.Write(body.Bytes())
+	return h.Sum(nil), nil
+}
+
+// Change is a path that differs between two snapshots.
+type Change struct {
+	Path          string
+	Before, After Entry
+}
+
+// Diff lists what changes from before to after, in order.
+func Diff(before, after Snapshot) []Change {
+	var changes []Change
+	a, b := before.entries, after.entries
+	for len(a) > 0 || len(b) > 0 {
+		switch {
+		case len(b) == 0 || len(a) > 0 && a[0].Path < b[0].Path:
+			changes, a = append(changes, Change{Path: a[0].Path, Before: a[0]}), a[1:]
+		case len(a) == 0 || b[0].Path < a[0].Path:
+			changes, b = append(changes, Change{Path: b[0].Path, After: b[0]}), b[1:]
+		default:
+			if a[0] != b[0] {
+				changes = append(changes, Change{Path: a[0].Path, Before: a[0], After: b[0]})
+			}
+			a, b = a[1:], b[1:]
+		}
+	}
+	return changes
+}
+
+// Paths returns the paths of changes.
+func Paths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Path
+	}
+	return paths
+}
