@@ -1,0 +1,152 @@
+// Package hostconfig knows where each agent host keeps its hooks and what guild's
+// entries there look like. It writes nothing: Add and Remove turn a file's old
+// bytes into its new ones, for the installer's transaction.
+//
+// Entries name only the program, the host and the event, so that an upgrade
+// leaves them alone: Codex asks for a new review after any change.
+package hostconfig
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Level is whose settings a file holds.
+type Level string
+
+// The levels. A Project file is tracked, so it finds guild on PATH and holds no machine path.
+const (
+	User    Level = "user"
+	Project Level = "project"
+)
+
+// Host is one agent host.
+type Host struct {
+	// Name is the value of --host and of `guild hook`; Title is for people.
+	Name, Title string
+
+	programs []string
+	// folder returns the host's own folder for a user's home.
+	folder                func(home string) string
+	userFile, projectFile string
+	format                format
+	steps                 map[Level]string
+	// obstacles finds the host's settings that keep configured hooks from running.
+	obstacles func(site) []obstacle
+}
+
+// format edits one kind of file.
+type format interface {
+	inspect(t Target, content []byte) Status
+	add(t Target, old []byte, binary string) ([]byte, error)
+	remove(t Target, old []byte) ([]byte, error)
+}
+
+// Named returns the host of a --host value.
+func Named(name string) (Host, error) {
+	var names []string
+	for _, host := range Hosts() {
+		if strings.EqualFold(host.Name, name) {
+			return host, nil
+		}
+		names = append(names, host.Name)
+	}
+	return Host{}, fmt.Errorf("unknown host %q; the hosts are %s", name, strings.Join(names, ", "))
+}
+
+// Detected reports whether this user has the host: its folder exists, or its program is on PATH.
+func (h Host) Detected() bool {
+	if dir, err := h.userFolder(); err == nil {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			return true
+		}
+	}
+	return slices.ContainsFunc(h.programs, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	})
+}
+
+// Step is what a person must do or know for hooks at a level to run, or "".
+func (h Host) Step(level Level) string { return h.steps[level] }
+
+// UserTarget is the file that holds the user's hooks.
+func (h Host) UserTarget() (Target, error) {
+	dir, err := h.userFolder()
+	return Target{Host: h, Level: User, Path: filepath.Join(dir, h.userFile), windows: runtime.GOOS == "windows"}, err
+}
+
+// ProjectTarget is the tracked file that holds a project's hooks.
+func (h Host) ProjectTarget(root string) Target {
+	return Target{Host: h, Level: Project, Path: filepath.Join(root, h.projectFile)}
+}
+
+func (h Host) userFolder() (string, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find the settings of %s: %w", h.Title, err)
+	}
+	return filepath.Abs(h.folder(home))
+}
+
+// Target is one file of a host's. Everywhere, nil content is a file that does not exist.
+type Target struct {
+	Host  Host
+	Level Level
+	Path  string
+
+	windows bool
+}
+
+// State is what a file holds of guild's.
+type State string
+
+// The states.
+const (
+	// Absent is no file, or one with no entry of guild's.
+	Absent State = "absent"
+	// Ours is every entry as guild writes it, for whichever binary.
+	Ours State = "guild"
+	// Edited is guild's entries changed or partly missing. Add repairs them.
+	Edited State = "edited"
+	// Foreign is someone else's file under the name that guild uses. Add refuses it.
+	Foreign State = "foreign"
+	// Ambiguous is a file that cannot be edited without guessing. Add refuses it.
+	Ambiguous State = "ambiguous"
+)
+
+// Status is a file's State, with why.
+type Status struct {
+	State State
+	// Binary is the program that the entries run, when there are any.
+	Binary string
+	Reason string
+}
+
+// Inspect classifies a file's content.
+func (t Target) Inspect(content []byte) Status { return t.Host.format.inspect(t, content) }
+
+// Add returns the content with guild's entries in it, and the rest as it was.
+// Content that needs no change comes back unchanged. A Project target ignores binary.
+func (t Target) Add(old []byte, binary string) ([]byte, error) {
+	if status := t.Inspect(old); status.State == Foreign || status.State == Ambiguous {
+		return nil, t.refusal(status.Reason)
+	}
+	if t.Level == Project {
+		binary = onPath
+	}
+	return t.Host.format.add(t, old, binary)
+}
+
+// Remove returns the content without guild's entries: after Add, the original
+// bytes. A nil result means that the file should not exist.
+func (t Target) Remove(old []byte) ([]byte, error) { return t.Host.format.remove(t, old) }
+
+func (t Target) refusal(reason string) error {
+	return fmt.Errorf("%s was left alone: %s\nFix or move the file, then run the command again", t.Path, reason)
+}

@@ -1,0 +1,72 @@
+package hostconfig
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"guild/registry/workspace"
+)
+
+//go:embed opencode.js
+var pluginBody string
+
+// plugin is OpenCode's file, which is wholly guild's. Its first line holds a sum
+// of the rest, which tells a person's edit from another version of guild's.
+type plugin struct{}
+
+const (
+	pluginHeader   = "// Written by `guild install`, which replaces any edit. Sum: "
+	pluginSettings = "const settings = "
+)
+
+type pluginValues struct {
+	Binary  string `json:"binary"`
+	Marker  string `json:"marker"`
+	Missing string `json:"missing"`
+	Timeout int    `json:"timeout"`
+}
+
+func pluginSum(body string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(body))) }
+
+// unixText undoes what a checkout or an editor does to a file without editing it.
+func unixText(content string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(content, byteOrderMark), "\r\n", "\n")
+}
+
+func (plugin) inspect(_ Target, content []byte) Status {
+	if content == nil {
+		return Status{State: Absent}
+	}
+	_, rest, ours := strings.Cut(unixText(string(content)), pluginHeader)
+	if !ours {
+		return Status{State: Foreign, Reason: "it is a plugin that guild did not write"}
+	}
+	sum, body, _ := strings.Cut(rest, "\n")
+	first, _, _ := strings.Cut(body, "\n")
+	var values pluginValues
+	_ = json.Unmarshal([]byte(strings.TrimPrefix(first, pluginSettings)), &values)
+	if sum != pluginSum(body) || !strings.HasPrefix(unixText(string(content)), pluginHeader) {
+		return Status{State: Edited, Binary: values.Binary, Reason: "guild's plugin was changed"}
+	}
+	return Status{State: Ours, Binary: values.Binary}
+}
+
+func (plugin) add(_ Target, old []byte, binary string) ([]byte, error) {
+	values, err := json.Marshal(pluginValues{Binary: binary, Marker: workspace.InstalledMarker, Missing: missingMessage, Timeout: timeoutSeconds * 1000})
+	body := pluginSettings + string(values) + "\n" + unixText(pluginBody)
+	content := pluginHeader + pluginSum(body) + "\n" + body
+	if unixText(string(old)) == content {
+		return old, nil
+	}
+	return []byte(content), err
+}
+
+func (p plugin) remove(t Target, old []byte) ([]byte, error) {
+	if p.inspect(t, old).State == Foreign {
+		return old, nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,239 @@
+package hostconfig
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/tailscale/hujson"
+)
+
+// settings is a JSON file of the form {"hooks": {EVENT: [ITEM, ...]}}.
+type settings struct {
+	events []string
+	entry  func(command) entry
+	// grouped means that an item is {"hooks": [ENTRY, ...]} and not an entry itself.
+	grouped bool
+	// versioned means that the file needs "version": 1.
+	versioned bool
+}
+
+type group struct {
+	Hooks []entry `json:"hooks"`
+}
+
+// item returns what guild puts in an event's list.
+func (s settings) item(t Target, event, binary string) any {
+	e := s.entry(command{binary: binary, host: t.Host.Name, event: event, starts: event == s.events[0], gates: event == s.events[1], windows: t.windows})
+	if s.grouped {
+		return group{Hooks: []entry{e}}
+	}
+	return e
+}
+
+// placed is an entry that calls guild, where it stands.
+type placed struct {
+	event string
+	// index is the item's place in the event's list, and inner the entry's in its group.
+	index, inner int
+	// alone means that the item holds nothing else.
+	alone bool
+	item  *hujson.Value
+	// binary is empty for a person's own line that calls guild among other things.
+	binary string
+}
+
+func (s settings) find(f *jsonFile, host string) []placed {
+	var found []placed
+	_, hooks := member(f.root.Value, "hooks")
+	events, _ := itemsOf(hooks)
+	for _, event := range events {
+		list, _ := itemsOf(event.value.Value)
+		for index, listed := range list {
+			entries := []item{listed}
+			if s.grouped {
+				_, inner := member(listed.value.Value, "hooks")
+				entries, _ = itemsOf(inner)
+			}
+			for inner, e := range entries {
+				_, command := member(e.value.Value, "command")
+				_, bash := member(e.value.Value, "bash")
+				line := cmp.Or(text(command), text(bash))
+				place := placed{event: event.name, index: index, inner: inner, alone: len(entries) == 1, item: listed.value}
+				if binary, ours := binaryOf(line, host); ours {
+					place.binary = binary
+				} else if !mentionsGuild(line, host) {
+					continue
+				}
+				found = append(found, place)
+			}
+		}
+	}
+	return found
+}
+
+// open parses a file and checks that the part which guild edits has one meaning.
+func (s settings) open(content []byte) (*jsonFile, error) {
+	f, err := parseJSON(content)
+	if err != nil {
+		return nil, err
+	}
+	hooks, err := single(f.root.Value, "hooks", '{')
+	if err != nil {
+		return nil, err
+	}
+	events, _ := itemsOf(hooks)
+	seen := map[string]bool{}
+	for _, event := range events {
+		if seen[event.name] {
+			return nil, fmt.Errorf("it sets %q twice", event.name)
+		}
+		seen[event.name] = true
+	}
+	for _, event := range s.events {
+		if _, err := single(hooks, event, '['); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// single returns a member that may be missing, but not repeated or of another kind.
+func single(object hujson.ValueTrimmed, name string, kind hujson.Kind) (hujson.ValueTrimmed, error) {
+	items, _ := itemsOf(object)
+	items = slices.DeleteFunc(items, func(i item) bool { return i.name != name })
+	switch {
+	case len(items) == 0:
+		return nil, nil
+	case len(items) > 1:
+		return nil, fmt.Errorf("it sets %q twice", name)
+	case items[0].value.Value.Kind() != kind:
+		return nil, fmt.Errorf("the value of %q should start with %c", name, kind)
+	}
+	return items[0].value.Value, nil
+}
+
+func (s settings) inspect(t Target, content []byte) Status {
+	f, err := s.open(content)
+	if err != nil {
+		return Status{State: Ambiguous, Reason: err.Error()}
+	}
+	found := s.find(f, t.Host.Name)
+	if len(found) == 0 {
+		return Status{State: Absent}
+	}
+	if at := slices.IndexFunc(found, func(p placed) bool { return p.binary == "" }); at >= 0 {
+		return Status{State: Ambiguous, Reason: fmt.Sprintf("a %s hook of your own calls `guild hook`, so guild would run twice", found[at].event)}
+	}
+	status := Status{State: Edited, Binary: found[0].binary}
+	for _, event := range s.events {
+		at := slices.IndexFunc(found, func(p placed) bool { return p.event == event })
+		if at < 0 {
+			status.Reason = fmt.Sprintf("guild's %s hook is missing", event)
+			return status
+		}
+		if !s.same(found[at].item.Value, s.item(t, event, status.Binary)) {
+			status.Reason = fmt.Sprintf("guild's %s hook was changed", event)
+			return status
+		}
+	}
+	if len(found) > len(s.events) {
+		status.Reason = "it calls guild more often than needed"
+		return status
+	}
+	return Status{State: Ours, Binary: status.Binary}
+}
+
+// same compares by meaning, since hosts rewrite their settings in their own layout and order.
+func (s settings) same(found hujson.ValueTrimmed, want any) bool {
+	decoder := json.NewDecoder(bytes.NewReader(standard(found)))
+	decoder.DisallowUnknownFields()
+	if wanted, isGroup := want.(group); isGroup {
+		var got group
+		return decoder.Decode(&got) == nil && slices.Equal(got.Hooks, wanted.Hooks)
+	}
+	var got entry
+	return decoder.Decode(&got) == nil && got == want
+}
+
+func (s settings) add(t Target, old []byte, binary string) ([]byte, error) {
+	f, err := s.open(old)
+	if err != nil {
+		return nil, err
+	}
+	// An item keeps its place, because Codex remembers its trust in each hook by position.
+	var kept []string
+	for _, p := range slices.Backward(s.find(f, t.Host.Name)) {
+		if !p.alone || slices.Contains(kept, p.event) || !slices.Contains(s.events, p.event) {
+			s.cut(f, p)
+			continue
+		}
+		kept = append(kept, p.event)
+	}
+	for _, p := range s.find(f, t.Host.Name) {
+		if want := s.item(t, p.event, binary); !s.same(p.item.Value, want) {
+			p.item.Value = f.render(want, 3)
+		}
+	}
+	_, hadHooks := member(f.root.Value, "hooks")
+	hooks := f.container(f.root.Value, "hooks", &hujson.Object{}, 1)
+	for _, event := range s.events {
+		if !slices.Contains(kept, event) {
+			f.append(f.container(hooks, event, &hujson.Array{}, 2), "", f.render(s.item(t, event, binary), 3), 3)
+		}
+	}
+	if _, version := member(f.root.Value, "version"); s.versioned && version == nil && hadHooks == nil {
+		f.append(f.root.Value, "version", hujson.Int(1), 1)
+	}
+	return f.bytes(), nil
+}
+
+// cut removes an entry and the containers below "hooks" that were made for it, and reports whether "hooks" was one.
+func (s settings) cut(f *jsonFile, p placed) bool {
+	_, hooks := member(f.root.Value, "hooks")
+	at, list := member(hooks, p.event)
+	items, _ := itemsOf(list)
+	if _, entries := member(items[p.index].value.Value, "hooks"); s.grouped {
+		if others, _ := itemsOf(entries); len(others) > 1 {
+			return f.cut(entries, p.inner)
+		}
+	}
+	return f.cut(list, p.index) && f.cut(hooks, at)
+}
+
+func (s settings) remove(t Target, old []byte) ([]byte, error) {
+	f, err := s.open(old)
+	if err != nil {
+		if !mentionsHook(t, old) {
+			return old, nil
+		}
+		return nil, t.refusal(err.Error())
+	}
+	found := slices.DeleteFunc(s.find(f, t.Host.Name), func(p placed) bool { return p.binary == "" })
+	if len(found) == 0 {
+		return old, nil
+	}
+	vacated := false
+	for _, p := range slices.Backward(found) {
+		vacated = s.cut(f, p)
+	}
+	if !vacated {
+		return f.bytes(), nil
+	}
+	// Only guild puts the version after hooks that it made.
+	hooksAt, _ := member(f.root.Value, "hooks")
+	if versionAt, _ := member(f.root.Value, "version"); s.versioned && versionAt == hooksAt+1 {
+		f.cut(f.root.Value, versionAt)
+	}
+	if f.cut(f.root.Value, hooksAt) {
+		return f.bytesWithoutRoot(), nil
+	}
+	return f.bytes(), nil
+}
+
+// mentionsHook reports whether a file that cannot be parsed may hold guild's entries.
+func mentionsHook(t Target, content []byte) bool {
+	return bytes.Contains(content, []byte(" hook "+t.Host.Name))
+}
