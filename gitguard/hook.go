@@ -12,6 +12,7 @@ import (
 
 	"guild/governance/finding"
 	"guild/governance/git"
+	"guild/governance/journal"
 	"guild/governance/store"
 	"guild/registry/workspace"
 )
@@ -26,8 +27,22 @@ type Hook struct {
 // HookEvents are the git hooks that guild answers.
 var HookEvents = []string{"pre-commit", "commit-msg", "pre-merge-commit", "pre-applypatch", "pre-push", "pre-receive"}
 
-// Check runs the checks that belong to the hook's event.
+// Check runs the checks that belong to the hook's event, and records its objections.
 func (h Hook) Check(ctx context.Context, w *workspace.Workspace) (finding.Report, error) {
+	report, err := h.check(ctx, w)
+	entries := journal.Entries(w.Actor, report)
+	for i := range entries {
+		entries[i].Source = h.Event
+	}
+	w.Journal().Append(entries...)
+	if h.Event == "pre-commit" {
+		// Every commit is a chance to learn which local files are here. Failing to note that stops nothing.
+		_ = w.Local.Observe()
+	}
+	return report, err
+}
+
+func (h Hook) check(ctx context.Context, w *workspace.Workspace) (finding.Report, error) {
 	switch h.Event {
 	case "pre-commit":
 		return checkAndStamp(ctx, w, Commit{})

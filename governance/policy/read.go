@@ -27,6 +27,11 @@ type Problem struct {
 // Unreadable reports whether nothing at all could be taken from the file.
 func (p Problem) Unreadable() bool { return p.Key == "" && !p.Unknown }
 
+// Concerns reports whether the key's value is the malformed one, or lies in a malformed section.
+func (p Problem) Concerns(key *Key) bool {
+	return p.Key == key.Name || p.Key != "" && strings.HasPrefix(key.Name, p.Key+".")
+}
+
 // Declared is what a set of policy files says.
 type Declared struct {
 	Values   Values
@@ -127,7 +132,7 @@ func (r reader) section(mapping *yaml.Node, prefix string) {
 			for _, key := range keysUnder(r.file, field) {
 				r.Values[key.Name] = key.safe()
 			}
-			r.report(label, Problem{Key: field}, fmt.Errorf("%s is a section, with keys such as %s beneath it", field, keysUnder(r.file, field)[0].Name))
+			r.report(label, Problem{Key: strings.ToLower(field)}, fmt.Errorf("%s is a section, with keys such as %s beneath it", field, keysUnder(r.file, field)[0].Name))
 		}
 	}
 }
@@ -149,7 +154,7 @@ func (r reader) setting(key *Key, label, node *yaml.Node) {
 		return
 	}
 	value, at, err := decode(key, node)
-	if earlier, twice := r.Values[key.Name]; twice && err == nil {
+	if earlier, twice := r.Values[key.Name]; twice {
 		value, at, err = key.stricter(value, earlier), label, fmt.Errorf("%s is set twice", key.Name)
 	}
 	r.Values[key.Name] = value

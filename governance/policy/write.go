@@ -33,7 +33,9 @@ func Set(name string, content []byte, key *Key, value Value) ([]byte, error) {
 		content = Template(file)
 	}
 	return store.Edit(name, content, func(root *yaml.Node) error {
-		put(place(root, field), key, value)
+		node := place(root, field)
+		dropRepeats(root, field, node)
+		put(node, key, value)
 		return nil
 	})
 }
@@ -71,6 +73,20 @@ func existing(mapping *yaml.Node, field string) *yaml.Node {
 		}
 	}
 	return nil
+}
+
+// dropRepeats removes every other entry for a field, so that the value written is the value read.
+func dropRepeats(mapping *yaml.Node, field string, keep *yaml.Node) {
+	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
+		label, node := strings.ToLower(mapping.Content[i].Value), mapping.Content[i+1]
+		rest, beneath := strings.CutPrefix(field, label+".")
+		switch {
+		case label == field && node != keep:
+			mapping.Content = slices.Delete(mapping.Content, i, i+2)
+		case beneath && node.Kind == yaml.MappingNode:
+			dropRepeats(node, rest, keep)
+		}
+	}
 }
 
 func put(node *yaml.Node, key *Key, value Value) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"sync"
 
+	"guild/governance/journal"
 	"guild/governance/secrets"
 	"guild/governance/store"
 )
@@ -43,4 +44,9 @@ func (w *Workspace) Scrub(text string) (string, error) {
 // Record returns a file under .guild/ whose text is scrubbed as it is written.
 func (w *Workspace) Record(elem ...string) store.File {
 	return store.File{Path: w.Tracked(elem...), Mode: store.Shared, Scrub: w.Scrub}
+}
+
+// Journal returns this clone's journal.
+func (w *Workspace) Journal() journal.Journal {
+	return journal.Open(w.Project, w.Policy.Secrets, w.Scrub)
 }

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/policy"
+	"guild/registry/workspace"
+)
+
+func init() { commands = append(commands, policyCommand) }
+
+func policyCommand() *cli.Command {
+	const example = "Example: guild policy init --tier sandbox"
+	return &cli.Command{
+		Name: "policy", Usage: "choose how much agents may do", Description: example,
+		Subcommands: []*cli.Command{{
+			Name: "init", Usage: "set the project's tier",
+			Description: "Writes .guild/config.yaml if there is none, and otherwise changes only its tier.\n\n" + example,
+			Flags:       []cli.Flag{&cli.StringFlag{Name: "tier", Usage: "`TIER`: read, sandbox or full"}},
+			Action:      action(policyInit),
+		}},
+	}
+}
+
+func policyInit(in invocation) error {
+	if err := in.wantArgs(0, 0); err != nil {
+		return err
+	}
+	if !in.IsSet("tier") {
+		return in.usage("missing --tier: read, sandbox or full")
+	}
+	key, err := policy.Lookup("tier")
+	if err != nil {
+		return err
+	}
+	tier, err := key.Parse(in.String("tier"))
+	if err != nil {
+		return err
+	}
+	w, err := workspace.Open(in.dir())
+	if err != nil {
+		return err
+	}
+	return in.change(w, key, workspace.Replace(policy.Value{tier}))
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"guild/governance/policy"
+	"guild/registry/workspace"
+)
+
+func init() { commands = append(commands, trustCommand) }
+
+func trustCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "trust",
+		Usage: "accept what the project's policy loosens, on this machine",
+		Description: `A change to .guild/ that loosens the policy or names a command has no effect until
+a person trusts it. This lists such changes and, on a terminal, asks first.
+
+Example: guild trust --dry-run`,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "dry-run", Usage: "only list the changes"},
+			&cli.BoolFlag{Name: "yes", Usage: "do not ask"},
+		},
+		Action: action(runTrust),
+	}
+}
+
+type trustResult struct {
+	changeList
+	Trusted bool `json:"trusted"`
+}
+
+func runTrust(in invocation) error {
+	if err := in.wantArgs(0, 0); err != nil {
+		return err
+	}
+	w, err := workspace.Open(in.dir())
+	if err != nil {
+		return err
+	}
+	if !w.Governed {
+		return errors.New("guild is not installed here, so there is no policy to trust; run `guild install`")
+	}
+	if err := w.Trustable(); err != nil && (!in.Bool("dry-run") || w.Declared.Err() != nil) {
+		return err
+	}
+	pending := w.Pending()
+	result := trustResult{changeList: changeList{Version: 1, Changes: append([]policy.Change{}, pending...)}, Trusted: !in.Bool("dry-run")}
+	if !in.Bool("json") {
+		in.out.changes(pending)
+	}
+	if result.Trusted {
+		if len(pending) > 0 && !in.Bool("yes") && !in.Bool("json") && !confirm("Trust this on this machine?") {
+			return refusal{errors.New("nothing was trusted")}
+		}
+		if err := w.Trust(); err != nil {
+			return err
+		}
+	}
+	return in.show(result, func() {
+		switch {
+		case len(pending) == 0:
+			in.out.line("Nothing loosens; the project's policy is in force.")
+		case result.Trusted:
+			in.out.line("Trusted on this machine.")
+		}
+	})
+}
+
+// confirm asks on a terminal. A script has said yes by running the command.
+func confirm(question string) bool {
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		return true
+	}
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
