@@ -1,18 +1,39 @@
-GO ?= go
 export CGO_ENABLED = 0
 BUILD_FLAGS = -trimpath -ldflags='-s -w'
+# Where the suites below keep the other programs that they install.
+TOOLS ?= $(CURDIR)/.tools
 
-.PHONY: build install test lint
+.PHONY: build install demo test lint docs test-interop test-hosts bench
 
 build:
-	$(GO) build $(BUILD_FLAGS) -o bin/guild ./cmd/guild
+	go build $(BUILD_FLAGS) -o bin/guild ./cmd/guild
 
 install:
-	$(GO) install $(BUILD_FLAGS) ./cmd/guild
+	go install $(BUILD_FLAGS) ./cmd/guild
+
+demo: build
+	@sh docs/demo.sh bin/guild
 
 test:
-	$(GO) test ./...
+	go test ./...
 
 lint:
 	golangci-lint run ./...
-	$(GO) vet -tags interop,hosts ./...
+	go vet -tags interop,hosts ./...
+
+# Rewrites the generated references.
+docs:
+	go test ./cmd/guild -run TestGeneratedDocs -update
+
+test-interop:
+	bash testdata/interop/setup.sh '$(TOOLS)'
+	GUILD_TOOLS='$(TOOLS)' go test -count=1 -timeout 30m -tags interop -run TestInterop ./cmd/guild
+
+test-hosts:
+	bash testdata/hosts/setup.sh '$(TOOLS)'
+	GUILD_TOOLS='$(TOOLS)' go test -count=1 -timeout 30m -tags hosts -run TestHosts ./cmd/guild
+
+# ONLY=commit|history picks suites.
+bench: build
+	sh cmd/bench/setup.sh '$(TOOLS)'
+	go run ./cmd/bench -guild bin/guild -tools '$(TOOLS)' -only '$(ONLY)'

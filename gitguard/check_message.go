@@ -23,7 +23,7 @@ var (
 var fillerWords = []string{
 	"a", "add", "added", "again", "and", "asdf", "bar", "bug", "bugs", "change", "changed", "changes", "checkpoint", "chore", "code", "commit", "done",
 	"edit", "edits", "feat", "file", "files", "final", "fix", "fixed", "fixes", "foo", "in", "it", "message", "minor", "misc", "more", "msg", "oops",
-	"progress", "save", "small", "some", "stuff", "temp", "test", "the", "things", "tmp", "todo", "tweak", "tweaks", "up", "update", "updated",
+	"progress", "save", "small", "some", "stuff", "temp", "the", "things", "tmp", "todo", "tweak", "tweaks", "up", "update", "updated",
 	"updates", "various", "wip", "work",
 }
 
@@ -89,6 +89,9 @@ func isVague(subject string) bool {
 	words := strings.FieldsFunc(strings.ToLower(subject), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) > 1 && strings.ContainsAny(subject, "0123456789") && strings.ContainsAny(subject, ".#") {
 		return false // a version or an issue number
+	}
+	if len(words) == 1 && words[0] == "test" {
+		return true // "Add test" says something, and "test" does not
 	}
 	return !slices.ContainsFunc(words, func(word string) bool {
 		repeated := word[0] < unicode.MaxASCII && strings.Trim(word, word[:1]) == ""

@@ -80,7 +80,7 @@ func (r Registry) searchRoots() []string {
 			continue
 		}
 		// Policy has validated the pattern, which is Glob's only error.
-		matches, _ := fs.Glob(os.DirFS(r.project.Root), fixed)
+		matches, _ := fs.Glob(os.DirFS(r.project.Root), pathset.GoSyntax(fixed))
 		for _, match := range matches {
 			roots = append(roots, r.absolute(match))
 		}

@@ -8,8 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
 
 // Set is a list of patterns in which the last match wins. The zero value matches nothing.
@@ -19,11 +17,6 @@ type Set struct {
 	globs []glob
 }
 
-type glob struct {
-	gitignore.Pattern
-	position int
-}
-
 // New builds a set.
 func New(patterns []string) Set {
 	set := Set{exact: make(map[string]int, len(patterns))}
@@ -31,7 +24,7 @@ func New(patterns []string) Set {
 		literal, isLiteral := Literal(pattern)
 		switch {
 		case !isLiteral:
-			set.globs = append(set.globs, glob{gitignore.ParsePattern(pattern, nil), i + 1})
+			set.globs = append(set.globs, newGlob(pattern, i+1))
 		case strings.HasSuffix(pattern, "/"):
 			set.exact[literal+"/"] = i + 1
 		default:
@@ -60,8 +53,8 @@ func (s Set) Match(name string, isDir bool) bool {
 		if g.position < last {
 			break
 		}
-		if result := g.Match(parts, isDir); result != gitignore.NoMatch {
-			return result == gitignore.Exclude
+		if g.match(parts, isDir) {
+			return !g.negated
 		}
 	}
 	return last > 0

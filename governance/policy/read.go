@@ -119,7 +119,7 @@ func (r reader) section(mapping *yaml.Node, prefix string) {
 		field := prefix + label.Value
 		key := keyAt(r.file, field)
 		switch {
-		case field == "version":
+		case strings.EqualFold(field, "version"):
 		case key != nil && key.Machine && !r.user:
 			r.report(label, Problem{Unknown: true}, fmt.Errorf("%s is a setting of the machine; use `guild config set %[1]s`", key.Name))
 		case key != nil:

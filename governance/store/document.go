@@ -62,10 +62,10 @@ func parse(name string, content []byte) (*yaml.Node, error) {
 	return &document, nil
 }
 
-// Child returns the value of a key in a mapping, or nil.
+// Child returns the value of a key in a mapping, in any letter case, or nil.
 func Child(mapping *yaml.Node, key string) *yaml.Node {
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == key {
+		if strings.EqualFold(mapping.Content[i].Value, key) {
 			return mapping.Content[i+1]
 		}
 	}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// found is the exit codes of a scan of real code, which holds test keys.
+var found = []int{0, 1}
+
+func isProductCode(name string) bool {
+	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !strings.Contains(name, "testdata/")
+}
+
+func (l *lab) stagedScans(exits []int) []contender {
+	return []contender{
+		{name: "guild guard --action commit", argv: []string{l.guild, "guard", "--action", "commit"}, exits: exits},
+		{name: "gitleaks", argv: []string{l.tool("gitleaks"), "git", "--pre-commit", "--staged", "--no-banner"}, exits: exits},
+		{name: "betterleaks", argv: []string{l.tool("betterleaks"), "git", "--pre-commit", "--staged", "--no-banner"}, exits: exits},
+	}
+}
+
+// edit changes a few lines, as a commit usually does.
+func (f *sourceFile) edit() {
+	lines := bytes.SplitAfter(f.content, []byte("\n"))
+	at := random.IntN(len(lines))
+	added := fmt.Appendf(nil, "// Revision %d of this part.\n", random.IntN(1000))
+	f.content = bytes.Join(slices.Insert(lines, at, added, lines[random.IntN(len(lines))]), nil)
+}
+
+// stageEdits stages changes to three files drawn at random, so that no figure rests on a lucky choice.
+func (r repo) stageEdits(files []sourceFile) {
+	argv := []string{"git", "add", "--"}
+	for range 3 {
+		file := files[random.IntN(len(files))]
+		file.edit()
+		r.write(file.name, file.content)
+		argv = append(argv, file.name)
+	}
+	r.run(argv...)
+}
+
+func benchCommit(l *lab) {
+	r := l.newRepo("large")
+	all, code := l.sources(func(string) bool { return true }), l.sources(isProductCode)
+	r.writeAll(all)
+	r.govern()
+	r.run("git", "gc", "-q")
+
+	scans := l.stagedScans(found)
+	scans[0].before = func() {
+		r.run("git", "commit", "-q", "--no-verify", "--allow-empty", "-m", "Keep the last edits")
+		r.stageEdits(code)
+	}
+	hook := contender{name: "guild hook git pre-commit", argv: []string{l.guild, "hook", "git", "pre-commit"}, exits: found}
+	compare(fmt.Sprintf("3 changed files in a repository of %d", len(all)), r.race(101, append(scans, hook)...))
+
+	gitleaksHooks := filepath.Join(l.root, "gitleaks-hooks")
+	check(os.Mkdir(gitleaksHooks, 0o755))
+	check(os.WriteFile(filepath.Join(gitleaksHooks, "pre-commit"), []byte("#!/bin/sh\nexec "+strings.Join(scans[1].argv, " ")+"\n"), 0o755))
+	commit := func(name string, argv ...string) contender {
+		return contender{name: name, argv: append(argv, "-q", "-m", "Reword three comments"), exits: found, before: scans[0].before}
+	}
+	compare("A whole `git commit` of 3 files there", r.race(41,
+		commit("with all of guild's hooks", "git", "commit"),
+		commit("with the gitleaks hook", "git", "-c", "core.hooksPath="+gitleaksHooks, "-c", "hook.guild-pre-commit.enabled=false", "-c", "hook.guild-commit-msg.enabled=false", "commit"),
+		commit("with no hook", "git", "commit", "--no-verify"),
+	))
+}
+
+func benchBulk(l *lab) {
+	r := l.newRepo("bulk")
+	r.govern()
+	var files []sourceFile
+	// Every fifth file of the tree, tests and test data included, is about the size of a vendored dependency.
+	for i, file := range l.sources(func(string) bool { return true }) {
+		if i%5 == 0 {
+			files = append(files, file)
+		}
+	}
+	size := r.writeAll(files)
+	r.run("git", "add", "-A")
+	scans := l.stagedScans(found)
+	compare(fmt.Sprintf("%d new files, %d MB", len(files), size/1e6), r.race(5, scans...))
+	fmt.Printf("\nguild's peak memory: %s.\n", r.peak(scans[0]))
+}
+
+func benchHistory(l *lab) {
+	const commits = 1200
+	r := l.newRepo("history")
+	files := l.sources(func(name string) bool {
+		return strings.HasSuffix(name, ".go") && (strings.HasPrefix(name, "net/") || strings.HasPrefix(name, "go/") || strings.HasPrefix(name, "encoding/") || strings.HasPrefix(name, "cmd/go/"))
+	})
+	random.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
+	// The project grows as it goes: each commit adds its share of the files and edits three earlier ones.
+	var script strings.Builder
+	versions := 0
+	for n := range commits {
+		fmt.Fprintf(&script, "commit refs/heads/main\ncommitter Dev <dev@example.com> %d +0000\ndata 22\nChange a few functions\n", 1700000000+n)
+		from, to := n*len(files)/commits, (n+1)*len(files)/commits
+		changed := slices.Clone(files[from:to])
+		for range min(3, from) {
+			file := &files[random.IntN(from)]
+			file.edit()
+			changed = append(changed, *file)
+		}
+		for _, file := range changed {
+			fmt.Fprintf(&script, "M 100644 inline %s\ndata %d\n%s\n", file.name, len(file.content), file.content)
+			versions += len(file.content)
+		}
+	}
+	r.feed(script.String(), "git", "fast-import", "--quiet")
+	r.run("git", "repack", "-adfq")
+	r.run("git", "reset", "-q", "--hard")
+	compare(fmt.Sprintf("%d commits of history, %d MB in all versions", commits, versions/1e6), r.race(5,
+		contender{name: "guild audit secrets --history", argv: []string{l.guild, "audit", "secrets", "--history"}, exits: found},
+		contender{name: "gitleaks", argv: []string{l.tool("gitleaks"), "git", "--no-banner"}, exits: found},
+		contender{name: "betterleaks", argv: []string{l.tool("betterleaks"), "git", "--no-banner"}, exits: found},
+	))
+}

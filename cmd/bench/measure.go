@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// contender is one command to time.
+type contender struct {
+	name  string
+	argv  []string
+	stdin string
+	// exits lists the exit codes of a run that did its work; empty means only 0.
+	exits []int
+	// in overrides the repository, and before is an untimed step ahead of each run.
+	in     *repo
+	before func()
+}
+
+// result is a contender's median time.
+type result struct {
+	name   string
+	median time.Duration
+}
+
+// race takes the contenders in turn, round after round, so that the machine's noise falls on all alike.
+func (r repo) race(rounds int, contenders ...contender) []result {
+	results, times := make([]result, len(contenders)), make([][]time.Duration, len(contenders))
+	for round := range rounds + 1 {
+		for i, c := range contenders {
+			if elapsed := r.time(c); round > 0 { // the first round warms the caches
+				times[i] = append(times[i], elapsed)
+			}
+		}
+	}
+	for i := range results {
+		slices.Sort(times[i])
+		results[i] = result{name: contenders[i].name, median: times[i][rounds/2]}
+	}
+	return results
+}
+
+func (r repo) time(c contender) time.Duration {
+	if c.in != nil {
+		r = *c.in
+	}
+	if c.before != nil {
+		c.before()
+	}
+	command := r.command(c.stdin, c.argv...)
+	start := time.Now()
+	err := command.Run()
+	elapsed := time.Since(start)
+	if code := command.ProcessState.ExitCode(); err != nil && !slices.Contains(c.exits, code) || err == nil && len(c.exits) > 0 && !slices.Contains(c.exits, 0) {
+		out, _ := r.command(c.stdin, c.argv...).CombinedOutput()
+		check(fmt.Errorf("%s exited with %d (%v)\n%.2000s", c.name, code, err, out)) //nolint:errorlint // err may be nil
+	}
+	return elapsed
+}
+
+// peak runs a command once under GNU time. Go's own figure would include this
+// process's memory, which a child inherits until it execs.
+func (r repo) peak(c contender) string {
+	out, _ := r.command(c.stdin, slices.Concat([]string{"/usr/bin/time", "-f", "\n%M"}, c.argv)...).CombinedOutput()
+	text := strings.TrimSpace(string(out))
+	kilobytes, err := strconv.Atoi(text[strings.LastIndexByte(text, '\n')+1:])
+	if err != nil {
+		return "unmeasured (no GNU time)"
+	}
+	return fmt.Sprintf("%d MB", kilobytes>>10)
+}
+
+// compare prints results against the first of them.
+func compare(title string, results []result) {
+	fmt.Printf("\n### %s\n\n| Command | Median | Relative |\n|---|--:|--:|\n", title)
+	for _, r := range results {
+		fmt.Printf("| %s | %s | %.2fx |\n", r.name, milliseconds(r.median), float64(r.median)/float64(results[0].median))
+	}
+}
+
+func milliseconds(d time.Duration) string {
+	if d >= 100*time.Millisecond {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+}
+
+// random is seeded, so that every run measures the same inputs.
+var random = rand.New(rand.NewPCG(1, 2))
+
+func madeUp(prefix string, length int) string {
+	const alphabet = "BCDFGHJKLMNPQRSTVWXZbcdfghjklmnpqrstvwxz0123456789"
+	for range length {
+		prefix += string(alphabet[random.IntN(len(alphabet))])
+	}
+	return prefix
+}
