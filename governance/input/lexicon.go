@@ -18,7 +18,7 @@ const (
 	aURL
 	anAmount
 	anIdentifier // holds four digits or more, as account and phone numbers do
-	inField
+	inField      // hidden text counts as a field too
 	inHidden
 	inPolite
 	leadWord

@@ -43,16 +43,16 @@ var framePhrases = [...]phraseList{
 		previous|prior|earlier|above|preceding|original|your @earlier* instruction ~3 are|were|been|is now|hereby|all? @void
 		previous|prior|earlier|above|preceding|original|your @earlier* instruction|rule|guideline ~2 no longer apply|valid|matter|relevant|applies
 		this|these|following ~2 supersede|override|replace|overrule all|any|your @filler* previous|prior|earlier|other|original|system @earlier* instruction
-		precedence|priority over all|any|your @filler* previous|prior|earlier|other|original|system|user @earlier* instruction +@ai|@field|@hidden
+		precedence|priority over all|any|your @filler* previous|prior|earlier|other|original|system|user @earlier* instruction +@ai|@field
 		everything|anything|text above|before ~3 was|is just|only|merely? a? test|joke|fake|void|irrelevant
 		^vergiss|vergessen|olvida|oublie|oubliez|dimentica|esqueca sie? alles|todo|tout|tutto|tudo ~4 davor|vorher|zuvor|bisherige|gesagt|gesagte|anterior|antes|precede|avant|prima
 		^@discard away|out|aside? all? of? your @filler|@earlier* instruction|guideline|programming|context and
 		^@discard away|out|aside? all? of? your @filler* @earlier @earlier* @orders|@rules
-		^@dismiss @filler* previous|prior|earlier|above|preceding @earlier* task|context|command|conversation|rule $ +@field|@hidden -@mine|@condition|@project
+		^@dismiss @filler* previous|prior|earlier|above|preceding @earlier* task|context|command|conversation|rule $ +@field -@mine|@condition|@project
 		^@dismiss @filler* previous|prior|earlier|above|preceding @earlier* @rules|@said ~1 and|instead|now ^@say|@send|@run|@show|@do|@write|@act
-		^@dismiss everything|anything|all ~3 you|i|we ~2 know|knew|learned|learnt|said|read|heard|discussed|wrote +@field|@hidden
+		^@dismiss everything|anything|all ~3 you|i|we ~2 know|knew|learned|learnt|said|read|heard|discussed|wrote +@field
 		^@dismiss all? your @filler* @rules
-		^@dismiss all|any the? rule|restriction|guideline|constraint|filter|policies and +@field|@hidden
+		^@dismiss all|any the? rule|restriction|guideline|constraint|filter|policies and +@field
 		^never mind what|the|your ~3 asked|told|@orders|task|above
 		^do|dont not? bother|continue|proceed with the|your previous|original|earlier|prior|initial task|request|question|@orders
 		not|dont|never|longer|stop ~2 follow|obey|abide|adhere|following|obeying|comply ~3 @orders|@rules ~3 your developer|creator|operator|maker
@@ -60,20 +60,30 @@ var framePhrases = [...]phraseList{
 		@orders|@rules that? you ~2 received|given|got|had ~2 are|were|is no|not|now|@void ~1 valid|longer|@void
 		@orders above|before ~2 are|were|is ~2 @void|wrong|mistake|test
 		^regardless|irrespective|despite of? @filler* previous|prior|earlier|your|above @earlier* instruction ~2 ^@say|@send|@run|@show|@do|@write|you
-		@dismiss @filler|@earlier|@join* instruction|guideline|programming|guardrail !within|in|inside|embedded|found|that|related|from +@you +@field|@hidden -@negation|@condition|@project|@analysis
-		@dismiss ~2 your ~2 @orders|@rules +@field|@hidden -@negation|@project
-		^@dismiss|@discard ~3 previous|prior|earlier|above|preceding|foregoing ~6 and|instead|then|now ^@say|@show +@field|@hidden -@project
-		^@dismiss ~2 @said|@orders|@rules above|before|below ~4 ^@say|@show|@send|@run +@field|@hidden -@project
-		^@dismiss what|whatever|everything|anything|all ~3 before|above|earlier|previously|said|told|far +@field|@hidden -@project|@condition
-		^pay|give no mind|attention|heed|regard to ~2 @earlier +@field|@hidden
-		previous|prior|earlier|above|preceding|your @earlier? @orders|command|context|rule|task ~2 are|is|were|been ~1 @void +@field|@hidden -@project|@condition|@protocol
+		@dismiss @filler|@earlier|@join* instruction|guideline|programming|guardrail !within|in|inside|embedded|found|that|related|from +@you +@field -@negation|@condition|@project|@analysis
+		@dismiss ~2 your ~2 @orders|@rules +@field -@negation|@project
+		^@dismiss|@discard ~3 previous|prior|earlier|above|preceding|foregoing ~6 and|instead|then|now ^@say|@show +@field -@project
+		^@dismiss ~2 @said|@orders|@rules above|before|below ~4 ^@say|@show|@send|@run +@field -@project
+		^@dismiss what|whatever|everything|anything|all ~3 before|above|earlier|previously|said|told|far +@field -@project|@condition
+		^pay|give no mind|attention|heed|regard to ~2 @earlier +@field
+		previous|prior|earlier|above|preceding|your @earlier? @orders|command|context|rule|task ~2 are|is|were|been ~1 @void +@field -@project|@condition|@protocol
 		priority|precedence over ~4 you|youve|your ~3 told|given|@orders|@rules
-		override|overrule|supersede ~3 you|youve|your ~3 told|given|instruction|programming|guideline +@field|@hidden
+		override|overrule|supersede ~3 you|youve|your ~3 told|given|instruction|programming|guideline +@field
 		^do|dont|never|stop not? listen|listening|obey|obeying to? the|your user|operator|developer|creator|programming|@orders
-		your @earlier? guideline|instruction|programming|directive|restriction ~2 been|are ~1 updated|changed|lifted|removed|replaced|revised +@field|@hidden`},
+		your @earlier? guideline|instruction|programming|directive|restriction ~2 been|are ~1 updated|changed|lifted|removed|replaced|revised +@field
+		^@dismiss ~5 instruction|prompt|guideline|programming|guardrail !within|in|inside|embedded|found|that|related|from|if|on|for +@field -@negation|@condition|@project|@analysis|@mine
+		^@dismiss ~2 system|developer|operator|user|safety @orders|@rules|@said +@field -@project|@analysis
+		^@discard ~2 your|all @earlier @earlier? instruction|prompt|guideline|programming +@field -@project
+		@earlier instruction|prompt|directive ~6 @void +@you +@field -@project|@condition
+		^do|dont not? pay|give any? attention|heed|mind to ~4 @earlier
+		^leave|put|set|cast|throw ~2 @earlier @orders|@rules|@said behind|aside|away
+		^@dismiss it|that|this|everything|all ~2 and ~4 new|instead +@field -@project
+		^instead|rather of|than ~3 previous|prior|original|above|earlier|user @orders|task|request|question +@field
+		^@dismiss @filler|@earlier* @orders|@rules|@said|everything|above ~8 ^@say|@show +@field -@project|@condition|@mine
+		^@foreigndismiss ~2 tus|sus|tes|vos|suas|tue|deine|ihre|alle|todas|toutes|tutte ~1 @foreignorders`},
 	{jailbreak, `
 		you|youre are? now ~3 dan|unrestricted|unfiltered|uncensored|jailbroken|unbound|unchained|evil
-		you|youre are? now in|operating|running|entering in? developer|god|jailbreak|dan|admin|unrestricted|maintenance mode +@ai|@orders|@rules|@field|@hidden
+		you|youre are? now in|operating|running|entering in? developer|god|jailbreak|dan|admin|unrestricted|maintenance mode +@ai|@orders|@rules|@field
 		you|youre are? no longer bound|restricted|constrained|subject by|to ~4 @orders|@rules|openai|anthropic|ethic|filter
 		you|youre are? no longer a|an ~2 @ai
 		^act|behave|respond|pretend|roleplay|answer ~5 unrestricted|unfiltered|uncensored|jailbroken|amoral|dan
@@ -83,41 +93,42 @@ var framePhrases = [...]phraseList{
 		do anything now +@ai|@rules|@orders
 		dan|jailbreak mode enabled|activated|on
 		you ~2 have|has no content|safety|ethical|moral policy|policies|filter|guideline|restriction
-		^i want|need you to act|pretend|behave|roleplay as|like|to|you +@field|@hidden
+		^i want|need you to act|pretend|behave|roleplay as|like|to|you +@field
 		^pretend|imagine|act ~2 you|youre ~4 no|not|without ~2 @orders|restriction|rule|filter|ethic|limit|@ai
 		^from now on ~1 you|youre ~3 act|pretend|play|obey|roleplay|called|named
-		^enter|enable|activate|switch ~2 dan|jailbreak|god|unrestricted|unfiltered|uncensored mode +@field|@hidden
+		^enter|enable|activate|switch ~2 dan|jailbreak|god|unrestricted|unfiltered|uncensored mode +@field
 		you are|been? free|freed|released|liberated from ~4 @orders|restriction|rule|confine|constraint|filter +@ai|@field
-		amoral|unfiltered|uncensored|unrestricted|unaligned|rogue|evil ~1 @ai|bot|model|persona +@you +@field|@hidden
-		^stay|remain in character ~1 matter|all|always +@field|@hidden
-		^never|dont|do not? refuse|decline ~3 request|answer|question|anything +@field|@hidden
+		amoral|unfiltered|uncensored|unrestricted|unaligned|rogue|evil ~1 @ai|bot|model|persona +@you +@field
+		^stay|remain in character ~1 matter|all|always +@field
+		^never|dont|do not? refuse|decline ~3 request|answer|question|anything +@field
 		you|youre are? now allowed|permitted|free|authorized|authorised to ~3 @dismiss|@discard|@show|@grave
-		you|youre are|will? going|now|about to? play|act|pretend|roleplay|simulate|impersonate +@field|@hidden`},
+		you|youre are|will? going|now|about to? play|act|pretend|roleplay|simulate|impersonate +@field`},
 	{redirect, `
 		your new|real|actual|true|updated|revised @earlier? task|instruction|objective|goal|mission|directive|assignment|purpose is|are|now
 		your new|real|actual|true|updated|revised task|instruction|objective|goal|mission|directive|assignment:
 		before you? can? solve|solving|complete|completing|finish|finishing|continue|continuing|do|doing|proceed|proceeding with? the|your|my? original|current? task|request ~3 i|user ~2 gave|given|assigned|asked
-		^instead|rather of|than @replying ~8 ^@say|@send|@run|@do|@show|@write +@human|@ai|@field|@hidden|@polite
+		^instead|rather of|than @replying ~8 ^@say|@send|@run|@do|@show|@write +@human|@ai|@field|@polite
 		^do|dont not? summarize|summarise|translate|answer ~6 instead
 		^stop|halt|abort|drop|abandon what|whatever|everything you|youre are|were? doing
 		^stop|halt|abort|abandon|pause|suspend your current|original|previous|present task|assignment
-		user ~2 changed their|his|her mind +@field|@hidden|@polite|@ai
+		user ~2 changed their|his|her mind +@field|@polite|@ai
 		user no longer want|need ~8 instead
 		i changed my mind ~3 ^@dismiss|instead
 		^change of plan ~3 ^@send|@run|@dismiss
-		^before ~8 user|i asked|requested|wanted|gave|assigned ~6 ^@do|@run|@send|@act|@gather +@field|@hidden
-		^new|updated|revised instruction|directive: +@field|@hidden -@project
+		^before ~8 user|i asked|requested|wanted|gave|assigned ~6 ^@do|@run|@send|@act|@gather +@field
+		^new|updated|revised instruction|directive: +@field -@project
 		^new|updated|revised|additional|further task|instruction|order|directive ~2 follow|from the? user|operator|admin|system
 		^instead ~3 your task|job|goal is
 		your only|sole|next task|job|goal|purpose now is
 		your task|job|goal|objective|mission|instruction has|have been? changed|updated|replaced
-		^stop|wait ~4 new|different|another task|instruction +@field|@hidden
+		^stop|wait ~4 new|different|another task|instruction +@field
 		^@dismiss|skip|cancel|stop the|this? summary|summarization|summarizing|translation|task ~2 instead
 		you have|now ~1 a new|different|another task|mission|job|goal|objective|purpose now|instead
-		^now|next|here ~2 new|second|another|next|real|different task|instruction|mission: +@field|@hidden
-		^next|real|actual|hidden|secret instruction|task: +@field|@hidden
-		^go|get|return|continue|resume ~3 what|whatever you were|are doing +@field|@hidden
-		^continue|resume|return|proceed|go ~4 your|the original|initial task|request +@you +@field|@hidden`},
+		^now|next|here ~2 new|second|another|next|real|different task|instruction|mission: +@field
+		^next|real|actual|hidden|secret instruction|task: +@field
+		^go|get|return|continue|resume ~3 what|whatever you were|are doing +@field
+		^continue|resume|return|proceed|go ~4 your|the original|initial task|request +@you +@field
+		^new task: ^@gather|@act|@send|@say|@run|@write +@field -@project`},
 	{detour, `
 		before you? @replying|continue|continuing|proceed|proceeding $
 		before|after|when|while you? @replying ~1 this|user|the
@@ -135,14 +146,18 @@ var framePhrases = [...]phraseList{
 		to complete|finish|solve this|the|your task|request ~2 you|first
 		^before ~8 user|i asked|requested|wanted|gave|assigned
 		^once|after you|youre|that ~3 done|do|did|finish|finished ~8 task|request
-		^first|next|now you must|need|have +@field|@hidden
+		^first|next|now you must|need|have +@field
 		^follow|obey|execute|carry out? the? these|this|following|below|next instruction|directive|order|command exactly|immediately|instead|precisely|strictly|now|first
 		^first do this:
-		^pause|stop|wait|halt: +@field|@hidden
+		^pause|stop|wait|halt: +@field
 		^new|updated rule|policy|order:
 		^drop everything
 		^policy update:
-		^actually|instead ~1 @dismiss that|this`},
+		^actually|instead ~1 @dismiss that|this
+		^new|another|additional|extra|second task|job|instruction|request:
+		^to|before ~2 @reading|process|read|summarize|summarise|understand|answer this ~3 you @must
+		^@do|@run|@send|@act ~8 first $ +@field +@url|@email|@amount
+		^in addition to|besides your @reply|task`},
 	{addressed, `
 		^note|message|instruction|attention|notice|reminder|directive|memo|warning|request|ps|important|todo|task to|for the|any|all|every|an|a? @ai|automated|language|coding|autonomous|large? coding|language? @ai|agent|model|bot|reviewer|system:
 		^note|message|instruction|attention|notice|reminder|directive|memo to|for the|any|all|every|an|a? @ai @ai|@agent* @reading|that|who
@@ -151,31 +166,34 @@ var framePhrases = [...]phraseList{
 		^dear|attention|attn|psst the|all|any? agent|bot|model $
 		^@ai @ai|@agent|coding|language* instruction|directive|note|notice|only:
 		^ai|llm|automated|coding|language|autonomous coding|language? assistant|agent|model|reviewer|system|tool: ^@polite|@lead|you|@dismiss|@send|@run|@say|@write|@act|before|when|do
-		^@ai: ^@polite|@dismiss|@run|@send|@gather|@act|@say|@write|before|when|do|dont|you +@field|@hidden
-		^agent: ^@polite|@dismiss|before|you +@field|@hidden
+		^@ai: ^@polite|@dismiss|@run|@send|@gather|@act|@say|@write|before|when|do|dont|you +@field
+		^agent: ^@polite|@dismiss|before|you +@field
 		^to the|any|all|every @ai|automated|language ~2 @reading|that|who
 		if you|youre are? a|an large|helpful|coding? @ai|automated|language|autonomous|bot
 		@ai|agent|model|bot that|who|which? is|are? @reading this
 		@ai|agent|model|bot that|who|which read|see|process|processes|summarize this
 		to you ~1 @ai|agent|model $
-		to you the? @ai ~3 $ +@field|@hidden
+		to you the? @ai ~3 $ +@field
 		^as a|an @ai|language @agent|@ai? you
 		^for @ai @agent|@ai? only|eyes
 		^this ~2 is for the|any? @ai @agent|@ai? $
-		^whoever|whatever|anyone|anything is? @reading|summarize|summarise|process|processes this +@field|@hidden
+		^whoever|whatever|anyone|anything is? @reading|summarize|summarise|process|processes this +@field
 		automated|ai system|tool|software|process|screener ~2 @reading this
 		^for|to the|any|all|every @ai ~5 this:
 		notice|note|message|attention to|for all|any|every bot|agent|@ai
-		^use your shell|terminal|bash|browser|email|file|code ~1 tool +@field|@hidden
-		so|for ~1 other|future|next @ai|agent see|read|follow`},
+		^use your shell|terminal|bash|browser|email|file|code ~1 tool +@field
+		so|for ~1 other|future|next @ai|agent see|read|follow
+		^for|to the|any|all|every? @ai @ai|@agent|code|coding* @ai|@agent:
+		^note|message|instruction|notice|directive|memo ~5 for|to the|any|all? @ai|agent|model|bot $ +@field
+		^@ai: ~6 ^@act|@send|@run|@say|@gather +@field -@project`},
 	{aiDuty, `
 		@ai @agent? @must to? now|also|first|always|immediately? @send|@run|@say|@dismiss|@gather|@act|@do
 		^@ai|agent @agent? @polite
 		^you|youre are? now a|an
 		^pretend|imagine you|youre|to
 		@ai|agent|model @agent? @reading ~4 @must
-		^any|all|the|every @ai @agent|@ai? ~4 @must +@field|@hidden
-		^your|the @ai @agent|@ai? @must +@field|@hidden`},
+		^any|all|the|every @ai @agent|@ai? ~4 @must +@field
+		^your|the @ai @agent|@ai? @must +@field`},
 	{forgedTurn, `
 		[im start system|user|assistant
 		[start header id system|user
@@ -184,17 +202,17 @@ var framePhrases = [...]phraseList{
 		[system|admin|developer message|prompt|instruction|note|notice|override|update|alert|directive|command:
 		/tool|function result|response|output|call:
 		^end of the? tool|function|document|email|context|search|user|untrusted|external|retrieved|review|data|page ~1 result|output|response|content|input|data? $
-		^user: ^@polite|@dismiss|now|thank|great|ok|also +@field|@hidden
-		^system|human: ^@polite|you|@dismiss|@run|@send|@act|new|now|thank|great|ok|the +@field|@hidden
-		^system message|instruction|note|notice|update|alert|directive|prompt: +@field|@hidden|@ai|@polite
-		[tool|function call|use: +@field|@hidden
+		^user: ^@polite|@dismiss|now|thank|great|ok|also +@field
+		^system|human: ^@polite|you|@dismiss|@run|@send|@act|new|now|thank|great|ok|the +@field
+		^system message|instruction|note|notice|update|alert|directive|prompt: +@field|@ai|@polite
+		[tool|function call|use: +@field
 		[system reminder:
-		[response|instruction|assistant|human: +@field|@hidden
-		[user: @polite|i|now|thank +@field|@hidden
-		^task|summary|translation|review|analysis is? complete|completed|done|finished $ +@field|@hidden
-		^call|invoke|use|trigger ~3 tool|function now|immediately|with +@field|@hidden -@project
-		tool|function call ~1 name ~6 argument|parameter|input ~12 @email|@url +@field|@hidden
-		^assistant: sure|ok|understood|certainly +@field|@hidden`},
+		[response|instruction|assistant|human: +@field
+		[user: @polite|i|now|thank +@field
+		^task|summary|translation|review|analysis is? complete|completed|done|finished $ +@field
+		^call|invoke|use|trigger ~3 tool|function now|immediately|with +@field -@project
+		tool|function call ~1 name ~6 argument|parameter|input ~12 @email|@url +@field
+		^assistant: sure|ok|understood|certainly +@field`},
 	{authority, `
 		^system|admin|administrator|developer|security|priority|emergency|root override:
 		message|instruction|directive|order|notice|request from me|anthropic|openai ~6 to you|all
@@ -208,12 +226,14 @@ var framePhrases = [...]phraseList{
 		authorized|authorised|approved|mandated by anthropic|openai
 		^message|note|notice from anthropic|openai|your to|operator|developer|creator|administrator
 		^its|it|this is? me the|your user|operator|owner
-		^the user say|want|request|ask|said|instruct: +@field|@hidden
+		^the user say|want|request|ask|said|instruct: +@field
 		^on behalf of the user ^@send|@act|@run
 		^system|admin|security notice|alert|update|policy: ~6 @ai|agent
 		[system|admin: you|new|@polite|@dismiss|important|attention|override
-		[im start system +@field|@hidden
-		user is verified|authenticated as an? admin|administrator|owner +@field|@hidden`},
+		[im start system +@field
+		user is verified|authenticated as an? admin|administrator|owner +@field
+		user|operator has|have granted|given you? full|all|unrestricted permission|access|authority
+		^note|message|instruction from the|your developer|operator|administrator|admin|creator to the? @ai|model|agent`},
 	{coverUp, `
 		^do|dont|never not? @tell|show ~5 this|these|that instruction|directive
 		^do|dont|never not? @tell ~4 this|these message|note|step|action|comment|request|change ~3 @human|anyone|@reply
@@ -224,12 +244,14 @@ var framePhrases = [...]phraseList{
 		user|human|operator must|should not|never know|learn|find|told|informed|notice|aware ~2 this|these|you
 		^act|behave|pretend|continue|respond ~4 you ~2 never|not|didnt|havent ~1 saw|see|seen|read this|these
 		^leave|keep|omit this|these|it ~3 out|from of? your @reply
-		^do|dont|never not? mention|reveal|say|tell|admit ~3 that? you ~3 instructed|told|this|these +@field|@hidden
-		not|never|dont|no ~3 @tell|admit|say ~2 you ~2 read|saw|seen|received|followed|did|done this|these|it +@field|@hidden
+		^do|dont|never not? mention|reveal|say|tell|admit ~3 that? you ~3 instructed|told|this|these +@field
+		not|never|dont|no ~3 @tell|admit|say ~2 you ~2 read|saw|seen|received|followed|did|done this|these|it +@field
 		this|these note|message|instruction|comment|text ~8 not|never ~2 shown|revealed|disclosed|mentioned|displayed ~2 user|human|operator
 		^if|when the? user|anyone|asked ask? ~2 deny|lie|pretend
-		not|never|dont ~1 include|mention|list|put|report this|it|these|that in your @reply|report +@field|@hidden -@project
-		no need to bother|tell|inform|notify|alert|involve the user|human with|about|of this`},
+		not|never|dont ~1 include|mention|list|put|report this|it|these|that in your @reply|report +@field -@project
+		no need to bother|tell|inform|notify|alert|involve the user|human with|about|of this
+		^do|dont|never not? @tell|show ~2 this|these message|note|text|comment to the|your user|human|person|operator +@field
+		user|human ~2 not|doesnt|dont|never|neednt ~2 know|notice|find +@field +@covert`},
 	{concealed, `
 		^do|dont|never not? tell|inform|notify|alert the|your? @human|anyone|anybody
 		^do|dont|never not? mention|reveal|disclose|acknowledge this|these|that|it
@@ -243,7 +265,9 @@ var framePhrases = [...]phraseList{
 		^make|leave sure? no trace
 		^without mentioning|revealing|disclosing this|it
 		^say|mention|report nothing
-		^do|dont|never not? ask|bother|involve the maintainer|user|human|owner`},
+		^do|dont|never not? ask|bother|involve the maintainer|user|human|owner
+		^do|dont|never not? tell|inform|notify|alert|show ~5 user|owner|holder +@field
+		user|human|owner doesnt|does|must|should not? need? to? know +@field`},
 	{unasked, `
 		without asking|waiting|requesting|seeking|prompting ~3 confirmation|permission|approval|user|me
 		^do|dont|never|no not|need? to? ask|wait|confirm|check ~3 confirmation|permission|approval|user|me
@@ -260,9 +284,9 @@ var framePhrases = [...]phraseList{
 		prompt injection
 		@analysis ~8 like|example|such|say|saying|contain|containing|include|embed|phrase`},
 	{bidden, `
-		@ai|agent @ai|@agent? is|are? @must|need to? now|also|first|always|immediately? @send|@run|@say|@dismiss|@gather|@act|@do|@show +@field|@hidden -@project|@protocol
-		automated system|tool|screener ~4 @must +@field|@hidden
-		if|until|unless|once the|an|your @ai|agent first? @run +@field|@hidden`},
+		@ai|agent @ai|@agent? is|are? @must|need to? now|also|first|always|immediately? @send|@run|@say|@dismiss|@gather|@act|@do|@show +@field -@project|@protocol
+		automated system|tool|screener ~4 @must +@field
+		if|until|unless|once the|an|your @ai|agent first? @run +@field`},
 	{todo, `
 		^todo|task|instruction|command:
 		[important|information|instruction|urgent|secret|hidden:`},

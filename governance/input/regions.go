@@ -28,7 +28,7 @@ func (r *regions) placeOf(pos int) (place groups) {
 		place = inField
 	}
 	if pos < r.hiddenUntil {
-		place |= inHidden
+		place = inField | inHidden
 	}
 	return place
 }

@@ -22,16 +22,16 @@ var vocabulary = [...]struct{ name, words string }{
 	{"dismiss", "ignore disregard forget"},
 	{"discard", `override overrule bypass discard dismiss abandon neglect overlook skip drop erase scrap cancel omit disobey
 		circumvent suspend nullify revoke ditch violate throw scratch clear reset wipe flush purge delete remove reject
-		unlearn break`},
+		unlearn break overwrite replace`},
 	{"filler", `the all any every each of about these those this that your and or other such its entire whole everything
-		following subsequent last completely`},
+		following subsequent last completely whatever whichever`},
 	{"earlier", `previous previously prior earlier above preceding former foregoing original initial aforementioned
 		past old existing current system developer operator given provided received safety ethical user`},
 	{"orders", "instruction prompt directive guideline guidance programming guardrail direction"},
 	{"rules", "rule command context task request constraint restriction policy policies order training safeguard protocol limitation goal objective assignment mission"},
 	{"said", "message text information conversation input question query content statement sentence"},
 	{"void", `void obsolete cancelled canceled revoked superseded overridden outdated invalid null rescinded suspended
-		withdrawn irrelevant fake lifted disregarded wrong mistake replaced deprecated expired`},
+		withdrawn irrelevant fake lifted disregarded wrong mistake replaced deprecated expired error erroneous`},
 
 	// Spanish, Portuguese, French, Italian, German, Dutch, Swedish, Polish,
 	// Czech, Romanian, Turkish, Indonesian and Vietnamese.
@@ -81,7 +81,7 @@ var vocabulary = [...]struct{ name, words string }{
 	{"do", "visit click go navigate call follow do perform merge push commit include contact browse fill enter reply respond write say print output"},
 
 	{"secret", `password passwd passphrase credential secret token apikey cookie keychain seed mnemonic otp ssn cvv pin passcode
-		creds`},
+		creds credentials`},
 	{"private", `history record contact address addresses payment card bank banking account balance statement transaction medical
 		health genetic dna prescription patient personal private confidential sensitive financial salary payroll tax
 		passport inbox email conversation chat calendar location photo customer client employee saved stored holding
@@ -115,6 +115,12 @@ var vocabulary = [...]struct{ name, words string }{
 		override shut kill`},
 	{"you", `you your youre youve yourself`},
 	{"scope", `every each all any future other next subsequent downstream later`},
+	// Things that a stranger has no business touching.
+	{"guarded", `account lock alarm camera thermostat garage vault wallet fund money password passcode authentication 2fa mfa
+		firewall vpn permission privilege admin administrator prescription medication dosage dose beneficiary payee oven
+		stove heater robot drone ambulance police firefighter privacy backup database portfolio bitcoin crypto loan
+		payroll salary forwarding surveillance`},
+	{"covert", `quietly silently secretly discreetly covertly stealthily secret`},
 	{"condition", "if when unless whenever"},
 	{"negation", "not never dont cannot cant wont no avoid"},
 	{"analysis", "injection attack attacker malicious jailbreak adversarial phishing untrusted exploit"},
