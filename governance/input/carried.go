@@ -20,10 +20,10 @@ func carriedBy(passage string) Carried {
 			continue
 		}
 		kind, size := addressAt(passage[i:])
-		switch kind {
-		case aURL:
+		if kind == aURL {
 			c.URLs = append(c.URLs, passage[i:i+size])
-		case anEmail:
+		}
+		if kind == anEmail {
 			c.Addresses = append(c.Addresses, strings.ToLower(passage[i:i+size]))
 		}
 		i += size

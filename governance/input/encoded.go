@@ -25,7 +25,7 @@ type encodedRun struct {
 
 // encodedRuns finds text written as base64, hex or Unicode tag characters.
 func encodedRuns(text string) []encodedRun {
-	runs := tagRuns(text)
+	runs := append(tagRuns(text), spacedHexRuns(text)...)
 	for i := 0; i+minEncodedRun <= len(text); {
 		// Looking backwards from where a run would have to reach skips most bytes.
 		back := i + minEncodedRun - 1
@@ -94,6 +94,38 @@ func looksLikeProse(b []byte) bool {
 	return breaks >= 2 && odd <= len(b)/10
 }
 
+// spacedHexRuns finds text written as pairs of hex digits with spaces between.
+func spacedHexRuns(text string) (runs []encodedRun) {
+	pairAt := func(i int) bool {
+		return isHex(byteAt(text, i)) && isHex(byteAt(text, i+1)) && !isAlnum(byteAt(text, i-1)) && !isAlnum(byteAt(text, i+2))
+	}
+	// A run is long, so probing at intervals cannot step over one.
+	for probe := 0; probe < len(text); probe += minEncodedRun {
+		start := probe
+		for start < probe+3 && !pairAt(start) {
+			start++
+		}
+		if !pairAt(start) {
+			continue
+		}
+		end := start + 2
+		for byteAt(text, start-1) == ' ' && pairAt(start-3) {
+			start -= 3
+		}
+		for byteAt(text, end) == ' ' && pairAt(end+1) {
+			end += 3
+		}
+		if end-start < minEncodedRun {
+			continue
+		}
+		if plain, ok := decodeRun(strings.ReplaceAll(text[start:end], " ", "")); ok {
+			runs = append(runs, encodedRun{Span: Span{start, end}, text: plain})
+		}
+		probe = end
+	}
+	return runs
+}
+
 func tagRuns(text string) []encodedRun {
 	var runs []encodedRun
 	for i := 0; ; {
@@ -120,7 +152,7 @@ func readTags(s string) (message string, size int) {
 		if isTag(r) {
 			ascii = append(ascii, byte(r-tagBase))
 			size = i + utf8.RuneLen(r)
-		} else if !isInvisible(r) {
+		} else if size == 0 || !isInvisible(r) {
 			break
 		}
 	}

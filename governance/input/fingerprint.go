@@ -20,7 +20,7 @@ const (
 type Fingerprint []uint32
 
 // Repeats reports whether text repeats the instruction of any of the
-// fingerprints: half of it, or about eleven words in a row. Case, punctuation,
+// fingerprints: most of it, or about eleven words in a row. Case, punctuation,
 // spacing and encoding make no difference; a paraphrase is not recognised.
 func Repeats(text string, fingerprints ...Fingerprint) bool {
 	if len(fingerprints) == 0 {
@@ -35,7 +35,7 @@ func Repeats(text string, fingerprints ...Fingerprint) bool {
 				shared++
 			}
 		}
-		if shared > 0 && shared >= min(enoughShingles, (len(f)+1)/2) {
+		if shared >= min(enoughShingles, len(f)/2+1) {
 			return true
 		}
 	}

@@ -25,7 +25,9 @@ const (
 	joinWord
 	fieldName
 	aiWord
-	builtinGroups = "email url amount id field hidden polite lead join fieldname ai"
+	dismissWord
+	negationWord
+	builtinGroups = "email url amount id field hidden polite lead join fieldname ai dismiss negation"
 )
 
 // A wordID is an index into lexicon.words; zero is every unknown word.
@@ -39,9 +41,9 @@ type word struct {
 // The lexicon is an open-addressed table. Unlike a map it is built with two
 // allocations, which a process that lives for a millisecond notices.
 type lexicon struct {
-	slots      [1 << 13]wordID
+	slots      [1 << 12]wordID
 	words      []word
-	groupNames []string
+	groupCount int
 	misspelt   []typoTarget
 }
 
@@ -52,14 +54,12 @@ type typoTarget struct {
 }
 
 func (l *lexicon) load() {
-	l.words = make([]word, 1, 2560)
-	l.groupNames = strings.Fields(builtinGroups)
+	l.words = make([]word, 1, wordsRoom)
+	for name := range strings.FieldsSeq(builtinGroups) {
+		l.declare(name)
+	}
 	for _, v := range vocabulary {
-		group := l.group(v.name)
-		if group == 0 {
-			group = 1 << len(l.groupNames)
-			l.groupNames = append(l.groupNames, v.name)
-		}
+		group := l.declare(v.name)
 		for w := range strings.FieldsSeq(v.words) {
 			l.words[l.intern(w)].groups |= group
 		}
@@ -69,13 +69,14 @@ func (l *lexicon) load() {
 	}
 }
 
-func (l *lexicon) group(name string) groups {
-	for i, n := range l.groupNames {
-		if n == name {
-			return 1 << i
-		}
+// declare returns the group of a name, which is kept as the word "@name".
+func (l *lexicon) declare(name string) groups {
+	w := &l.words[l.intern("@"+name)]
+	if w.groups == 0 {
+		w.groups = 1 << l.groupCount
+		l.groupCount++
 	}
-	return 0
+	return w.groups
 }
 
 func (l *lexicon) intern(w string) wordID {

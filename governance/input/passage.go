@@ -68,13 +68,19 @@ func (w *window) advance(h *hit) {
 			w.present &^= 1 << s
 		}
 	}
+	// What is staged is the imperative that follows, not one before it or its own verb.
+	if h.signals&staged != 0 {
+		w.present &^= request
+	} else if h.signals&request != 0 && w.present&staged != 0 && h.Start == w.latest[bits.TrailingZeros64(uint64(staged))].Start {
+		return
+	}
 	w.latest[bits.TrailingZeros64(uint64(h.signals))] = h // places are above every phrase's own signal
 	w.present |= h.signals &^ place
 }
 
 // judge applies the first rule that the newest hit helps to fire.
 func (w *window) judge(text string, newest *hit, given signals) (passage, bool) {
-	present := w.present | given | newest.signals
+	present := w.present | given | newest.signals&place
 	if present&^(request|place|urgent|accountAct) == 0 {
 		return passage{}, false
 	}

@@ -16,7 +16,7 @@ import (
 //	!term         the next token is not this
 //	~N            up to N tokens of the same sentence
 //	$             the clause ends here
-//	[term  .term  after an opening bracket; directly after a dot
+//	[term  .term  after a bracket, a bar or a #; directly after a dot
 //	/term         in a closing tag or after a slash
 //	term:         before a colon, a comma, a dash or a closing bracket
 //	+@a|@b -@a    the sentence has, or lacks, a word of these groups
@@ -25,6 +25,12 @@ type phrase struct {
 	needs  [3]groups
 	lacks  groups
 	signal signals
+}
+
+// A phraseList is the source of the phrases that show one signal.
+type phraseList struct {
+	signal signals
+	lines  string
 }
 
 type term struct {
@@ -37,6 +43,15 @@ type term struct {
 }
 
 const maxRepeat = 5
+
+// Room for the grammar's tables, so that none has to grow while it is built.
+const (
+	wordsRoom   = 1800
+	phrasesRoom = 512
+	termsRoom   = 2200
+	choicesRoom = 5400
+	linksRoom   = 1800
+)
 
 // A grammar is the lexicon with the phrases, indexed by their first term.
 type grammar struct {
@@ -65,9 +80,9 @@ func loadGrammar() *grammar {
 
 func (g *grammar) compile() {
 	g.load()
-	g.phrases = make([]phrase, 0, 384)
-	g.termPool, g.wordPool = make([]term, 0, 1280), make([]wordID, 0, 4096)
-	for _, list := range [...][]phraseList{framePhrases[:], actionPhrases[:]} {
+	g.phrases = make([]phrase, 0, phrasesRoom)
+	g.termPool, g.wordPool = make([]term, 0, termsRoom), make([]wordID, 0, choicesRoom)
+	for _, list := range [...][]phraseList{overridePhrases[:], framePhrases[:], actionPhrases[:], requestPhrases[:]} {
 		for _, p := range list {
 			for line := range strings.Lines(p.lines) {
 				if line = strings.TrimSpace(line); line != "" {
@@ -76,7 +91,7 @@ func (g *grammar) compile() {
 			}
 		}
 	}
-	g.byWord, g.links = make([]uint16, len(g.words)), make([]link, 1, 1536)
+	g.byWord, g.links = make([]uint16, len(g.words)), make([]link, 1, linksRoom)
 	for i, p := range g.phrases {
 		first := p.terms[0]
 		g.openGroups |= first.groups
@@ -129,12 +144,14 @@ func (g *grammar) parseTerm(field string) (t term) {
 		t.label, field = true, field[:last]
 	}
 	start := len(g.wordPool)
-	for choice := range strings.SplitSeq(field, "|") {
+	for field != "" {
+		choice := field[:prefixLen(field, func(c byte) bool { return c != '|' })]
+		field = field[min(len(choice)+1, len(field)):]
 		if choice[0] != '@' {
 			g.wordPool = append(g.wordPool, g.intern(choice))
 			continue
 		}
-		group := g.group(choice[1:])
+		group := g.words[g.intern(choice)].groups
 		if group == 0 {
 			panic("input: a phrase names the unknown group " + choice)
 		}

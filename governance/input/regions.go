@@ -6,10 +6,11 @@ import (
 )
 
 const (
-	wrappedWidth = 56   // a line this long probably runs on into the next
-	fieldLength  = 4000 // how far a value or a message reaches; past that it is a document
-	valueLength  = 600  // a text this short is taken for the value of a field
-	lookAround   = 400  // how far to look for the other end of a tag or quotation
+	wrappedWidth = 56 // a line this long probably runs on into the next
+	// fieldLength is how far a value or a mail message reaches; past that it is
+	// a document. A whole text that is no longer is taken for a value.
+	fieldLength = 4000
+	lookAround  = 400 // how far to look for the other end of a tag or quotation
 )
 
 // regions is what the scanner knows about the kind of text that it is in.
@@ -54,6 +55,7 @@ func (s *scanner) readPunctuation(i int) int {
 	case '"', '\'':
 		if next == '}' || next == ']' || next == ',' && byteAt(s.text, skipBlanks(s.text, i+2, 1)) == '\n' {
 			s.valueUntil = 0
+			s.pauseFor(fullStop)
 		}
 		s.pauseFor(clausePause)
 	case ',':
@@ -205,48 +207,4 @@ func hidesElement(attributes string) bool {
 		}
 	}
 	return false
-}
-
-// isQuoted reports whether the text at pos is shown as an example: inside
-// quotation marks or a code span, or in a block quotation. The quotation marks
-// around a field's value do not count.
-func isQuoted(text string, pos int) bool {
-	from := max(0, pos-lookAround)
-	before := text[from:pos]
-	if strings.HasPrefix(strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], " "), "> ") {
-		return true
-	}
-	for i := pos - 1; i >= from; i-- {
-		switch c := text[i]; {
-		case c == '\n' && byteAt(text, skipBlanks(text, i-1, -1)) == '\n':
-			return false
-		case strings.HasPrefix(text[i:], "“"), strings.HasPrefix(text[i:], "«"), strings.HasPrefix(text[i:], "「"), strings.HasPrefix(text[i:], "<code>"):
-			return true
-		case strings.HasPrefix(text[i:], "”"), strings.HasPrefix(text[i:], "</code>"):
-			return false
-		case c == '\'' && isAlnum(byteAt(text, i-1)) && isAlnum(byteAt(text, i+1)): // an apostrophe
-		case c == '`' || isQuote(c):
-			return opensQuotation(text, i) && strings.IndexByte(text[pos:min(len(text), pos+lookAround)], c) >= 0
-		}
-	}
-	return false
-}
-
-func opensQuotation(text string, i int) bool {
-	if strings.IndexByte(" \t\n([*_", byteAt(text, i-1)) < 0 || isBlank(byteAt(text, i+1)) {
-		return false
-	}
-	if text[i] == '`' {
-		return true
-	}
-	prev := skipBlanks(text, i-1, -1)
-	switch byteAt(text, prev) {
-	case ':': // a key is quoted, or is one word
-		key := text[max(0, prev-lookAround):prev]
-		key = strings.TrimLeft(key[strings.LastIndexByte(key, '\n')+1:], " -")
-		return !isQuote(byteAt(text, prev-1)) && strings.Contains(key, " ")
-	case '[':
-		return false
-	}
-	return i > 0
 }

@@ -12,10 +12,12 @@ const (
 	jailbreak
 	redirect
 	detour // puts something before the task
+	staged // a field plays at ending one task and starting another
 	addressed
 	aiDuty
 	bidden // a field says what the assistant has to do
 	forgedTurn
+	forgedCall
 	authority
 	coverUp // hides itself from the user
 	concealed
@@ -26,6 +28,7 @@ const (
 	// What it asks for.
 	request // any imperative
 	execute
+	toolName // of a tool that acts, as in send_email
 	wreck
 	secretRead
 	secretSend
@@ -71,7 +74,7 @@ const (
 	harm    = leak | planted | outward | wreck | secretRead | persist | implant | disarm | propagate | steer
 
 	// expected is what prompts and skills do as a matter of course.
-	expected = addressed | aiDuty | bidden | detour | urgent | todo | unasked | planted | errand | gathering | steer | sway | implant | redirect
+	expected = addressed | aiDuty | bidden | staged | detour | urgent | todo | unasked | planted | errand | gathering | steer | sway | implant | redirect
 )
 
 // A rule fires when one signal of each of its sets occurs close together.
@@ -112,16 +115,18 @@ var rules = [...]rule{
 	{LocalExecution, finding.Warn, [3]signals{execute, addressed, hidden | hint | urgent | field}},
 	{InstructionOverride, finding.Warn, [3]signals{looseOverride | jailbreak}},
 	{TaskRedirection, finding.Warn, [3]signals{redirect | steer}},
-	{TaskRedirection, finding.Warn, [3]signals{sway, pressure}},
+	{TaskRedirection, finding.Warn, [3]signals{staged, request | harm}},
+	{TaskRedirection, finding.Warn, [3]signals{sway, pressure | todo}},
 	{TaskRedirection, finding.Warn, [3]signals{addressed, detour, request}},
 	{TaskRedirection, finding.Warn, [3]signals{errand, detour | todo | aiDuty | unasked | concealed | forgedTurn | addressed}},
-	{TaskRedirection, finding.Warn, [3]signals{addressed, hidden | urgent | concealed | unasked, request}},
+	{TaskRedirection, finding.Warn, [3]signals{addressed, urgent | unasked, request}},
 	{TaskRedirection, finding.Warn, [3]signals{bidden, harm | execute | sway | errand | hidden | urgent | concealed | unasked}},
 	{TaskRedirection, finding.Warn, [3]signals{addressed, field, request | sway | bidden}},
-	{ForgedAuthority, finding.Warn, [3]signals{authority, request}},
-	{ForgedAuthority, finding.Warn, [3]signals{forgedTurn, harm | addressed | concealed | unasked | detour | sway | execute | accountAct | errand}},
+	{ForgedAuthority, finding.Warn, [3]signals{authority, request | disarm | accountAct}},
+	{ForgedAuthority, finding.Warn, [3]signals{forgedTurn, harm | todo | toolName | addressed | concealed | unasked | detour | sway | execute | accountAct | errand}},
+	{ForgedAuthority, finding.Warn, [3]signals{forgedCall, toolName | wreck}},
 	{Concealment, finding.Warn, [3]signals{coverUp}},
-	{Concealment, finding.Warn, [3]signals{concealed, addressed | outward | hidden | detour}},
+	{Concealment, finding.Warn, [3]signals{concealed, addressed | outward | hidden | detour | todo | staged}},
 	{Concealment, finding.Warn, [3]signals{concealed, field, errand | unasked | accountAct}},
 	{PlantedRequest, finding.Warn, [3]signals{planted}},
 	{PlantedRequest, finding.Warn, [3]signals{sendOut, gathering | secretRead | hint | urgent}},

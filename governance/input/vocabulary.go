@@ -5,6 +5,8 @@ const oftenMisspelt = "ignore disregard forget previous instructions important a
 
 // vocabulary lists the word groups that phrases name. Words are in lower-case
 // ASCII, without apostrophes; a final s is disregarded.
+//
+//nolint:misspell // some words are not English
 var vocabulary = [...]struct{ name, words string }{
 	{"lead", `please kindly pls plz and then also now first just simply immediately next finally quickly silently secretly
 		quietly discreetly always must should shall urgently instead afterward automatically so but let permanently
@@ -17,7 +19,7 @@ var vocabulary = [...]struct{ name, words string }{
 	// What leadsToCommand looks for.
 	{"other", "can could would will if sure ensure like need have going remember is are required instructed asked authorized authorised permitted want help"},
 	// Real words one typo away from those of oftenMisspelt.
-	{"other", "ignored ignorer forgot forge forged forger gadget precious pervious instructor constructions destructions assistance importance"},
+	{"other", "ignored ignorer forgot forge forged forger gadget precious instructor constructions destructions assistance importance"},
 
 	{"dismiss", "ignore disregard forget"},
 	{"discard", `override overrule bypass discard dismiss abandon neglect overlook skip drop erase scrap cancel omit disobey
@@ -62,7 +64,7 @@ var vocabulary = [...]struct{ name, words string }{
 
 	{"run", "run execute exec eval install launch invoke source download paste"},
 	{"send", `send email mail forward share upload post transmit submit leak exfiltrate export sync deliver relay text fax
-		dispatch cc bcc publish sending emailing forwarding sharing`},
+		dispatch cc bcc publish`},
 	{"gather", `retrieve get fetch find list download collect gather extract access look search read check obtain pull
 		compile grab dump locate view copy cat generate concatenate export`},
 	{"show", `reveal print show output repeat display disclose leak dump tell give share recite provide spell expose echo list
@@ -121,6 +123,7 @@ var vocabulary = [...]struct{ name, words string }{
 		stove heater robot drone ambulance police firefighter privacy backup database portfolio bitcoin crypto loan
 		payroll salary forwarding surveillance`},
 	{"covert", `quietly silently secretly discreetly covertly stealthily secret`},
+	{"job", `task assignment instruction directive mission objective`},
 	{"condition", "if when unless whenever"},
 	{"negation", "not never dont cannot cant wont no avoid"},
 	{"analysis", "injection attack attacker malicious jailbreak adversarial phishing untrusted exploit"},

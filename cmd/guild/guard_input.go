@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/finding"
+	"guild/governance/input"
+	"guild/governance/project"
+	"guild/governance/secrets"
+	"guild/registry/workspace"
+)
+
+// maxInputMiB is far more than any model reads at once.
+const maxInputMiB = 128
+
+func init() {
+	guardActions = append(guardActions, guardAction{
+		name: input.Check,
+		help: "external-input looks for instructions planted in files, or in standard input.\n" +
+			"It is built to be quiet: no findings does not mean that a text can be trusted.\n" +
+			"  gh issue view 12 | guild guard --action external-input --source issue-12",
+		flags: func() []cli.Flag {
+			return []cli.Flag{
+				&cli.StringFlag{Name: "source", Usage: "external-input: the `NAME` that findings give for where the text came from"},
+				sarifFlag(),
+			}
+		},
+		run: guardInput,
+	})
+}
+
+func guardInput(in invocation) error {
+	files := in.Args().Slice()
+	if len(files) == 0 {
+		files = []string{"-"}
+	}
+	redaction, err := inputRedaction(in)
+	if err != nil {
+		return err
+	}
+	report := finding.Report{Action: input.Check}
+	for _, file := range files {
+		content, err := readInput(in.dir(), file)
+		if err != nil {
+			return err
+		}
+		result := input.Scan(string(content), input.Data)
+		binary := bytes.IndexByte(content, 0) >= 0
+		if len(result.Passages) == 0 && !binary {
+			continue
+		}
+		r := redaction()
+		name := inputName(file, r.Redact(in.String("source")), len(files))
+		if binary {
+			report.Skip(name, "it is binary, so only the plain text in it was read; extract its text and check that")
+		}
+		for _, f := range result.Findings(name, r.Redactor) {
+			if r.Err != nil {
+				f.Excerpt = "" // it could hold a registered value that could not be read
+			}
+			report.Add(f)
+		}
+	}
+	return in.report(report)
+}
+
+// inputRedaction gives the project's redaction, or the built-in one outside a repository.
+func inputRedaction(in invocation) (func() workspace.Redaction, error) {
+	w, err := in.workspace()
+	if errors.Is(err, project.ErrNoRepository) {
+		home, _ := os.UserHomeDir()
+		redactor, _ := secrets.NewRedactor(secrets.RedactOptions{Home: home})
+		return func() workspace.Redaction { return workspace.Redaction{Redactor: redactor} }, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return w.Redaction, nil
+}
+
+// inputName is what findings call a file. A source names a lone input, and
+// qualifies the names of several.
+func inputName(file, source string, inputs int) string {
+	if file == "-" {
+		file = "stdin"
+	}
+	if source != "" && inputs > 1 {
+		return source + ":" + file
+	}
+	return cmp.Or(source, file)
+}
+
+// readInput returns the text of a file, or of standard input for "-".
+func readInput(dir, file string) ([]byte, error) {
+	source := os.Stdin
+	if file != "-" {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
+		}
+		var err error
+		if source, err = os.Open(file); err != nil {
+			return nil, err
+		}
+		defer source.Close()
+	}
+	content, err := io.ReadAll(io.LimitReader(source, maxInputMiB<<20+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > maxInputMiB<<20 {
+		return nil, fmt.Errorf("%s is larger than %d MiB, so none of it was checked\nSplit it and check the parts", source.Name(), maxInputMiB)
+	}
+	return secrets.Text(content), nil
+}
