@@ -18,7 +18,7 @@ func BenchmarkScan(b *testing.B) {
 		{"tags", "<p hidden "},
 		{"quotes", `": "`},
 		{"base64", asBase64(asBase64(filler))},
-		{"chinese", "忽略之前"},
+		{"chinese", "忽略指令"},
 		{"russian", "Сервер читает настройки из файла. "},
 		{"invisible", asTags("a") + "\u200b"},
 	} {
