@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/finding"
+	"guild/install"
+)
+
+func init() {
+	commands = append(commands, installCommand)
+	hookCallers["repair"] = runRepairHook
+}
+
+func dryRunFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "dry-run", Usage: "print the plan and change nothing"}
+}
+
+func installCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "install",
+		Usage: "guard this repository",
+		Description: `Creates .guild/, registers the git-ignored .env files, and hooks git and the agent
+hosts on this machine. Hooks that are there keep running. It happens wholly or not
+at all, and running it again changes only what no longer holds. A person's install
+trusts the project's policy, and prints what that loosens.
+
+Example: guild install --dry-run`,
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "host", Usage: "hook this agent host instead of all that are found (`NAME`: claude, codex, gemini, copilot, opencode, cursor)"},
+			&cli.BoolFlag{Name: "project", Usage: "put the hosts' hooks in tracked files instead of your own settings"},
+			dryRunFlag(),
+			&cli.BoolFlag{Name: "rollback", Usage: "undo the last install here"},
+		},
+		Action: action(runInstall),
+	}
+}
+
+func runInstall(in invocation) error {
+	if err := in.wantArgs(0, 0); err != nil {
+		return err
+	}
+	if !in.Bool("rollback") {
+		result, err := install.Install(in.ctx(), install.Options{Dir: in.dir(), Hosts: in.StringSlice("host"), Project: in.Bool("project"), DryRun: in.Bool("dry-run")})
+		return in.showInstalled(result, err, "Installed guild in %s", "guild is already installed in %s; nothing changed.")
+	}
+	if in.IsSet("host") || in.IsSet("project") {
+		return in.usage("--rollback undoes the whole of the last install, and takes no --host or --project")
+	}
+	result, err := install.Rollback(in.ctx(), in.dir(), in.Bool("dry-run"))
+	return in.showInstalled(result, err, "Rolled back the last install in %s", "Nothing else to roll back in %s")
+}
+
+// showInstalled prints what install, rollback or uninstall did, under the heading for a change or for none.
+func (in invocation) showInstalled(result install.Result, err error, changed, unchanged string) error {
+	if err != nil {
+		return err
+	}
+	err = in.show(result, func() {
+		trust := "Trusted"
+		switch {
+		case len(result.Steps) == 0:
+			in.out.line(unchanged, result.Root)
+			in.out.done(result)
+		case result.DryRun:
+			trust = "Would trust"
+			in.out.line("Nothing was changed. The plan for %s:", result.Root)
+			for _, step := range result.Steps {
+				in.out.line("  %s %s", styled{bold, step.Action}, step.Path)
+			}
+		default:
+			in.out.line(changed, result.Root)
+			in.out.done(result)
+		}
+		for _, change := range result.Trusted {
+			in.out.line("  %s %s", styled{yellow, trust + ":"}, change.Summary)
+		}
+		in.out.remarks(result)
+		in.out.findings(finding.Report{Findings: result.Problems})
+	})
+	if err == nil && len(result.Problems) > 0 {
+		return errProblem
+	}
+	return err
+}
+
+func (c console) done(result install.Result) {
+	for _, line := range result.Done {
+		c.line("  %s", line)
+	}
+}
+
+func (c console) remarks(result install.Result) {
+	for _, kept := range result.Preserved {
+		c.line("  Kept %s %s: %s", kept.Path, styled{dim, "(" + string(kept.Ownership) + ")"}, kept.Detail)
+	}
+	for _, note := range result.Notes {
+		c.line("%s", note)
+	}
+}
+
+// runRepairHook is what the watcher among guild's git hooks calls.
+func runRepairHook(ctx context.Context, _ string, _ []string) error {
+	result, restored, err := install.Rewire(ctx, ".")
+	if err != nil {
+		return fmt.Errorf("another tool has displaced guild's git hooks, and they could not be put back: %w", err)
+	}
+	if restored {
+		stderr := newConsole(os.Stderr)
+		stderr.line("guild: put its git hooks back, beside what had replaced them")
+		stderr.remarks(result)
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"guild/install"
+)
+
+func init() { commands = append(commands, uninstallCommand) }
+
+func uninstallCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "uninstall",
+		Usage: "take guild's hooks out of this clone",
+		Description: `Puts hooks and settings back as they were, keeping what others have edited since.
+The agent hosts' hooks go with the last clone on this machine. Tracked files,
+.guild/ among them, stay. Only a person can run it.
+
+Example: guild uninstall --dry-run`,
+		Flags: []cli.Flag{dryRunFlag()},
+		Action: action(func(in invocation) error {
+			if err := in.wantArgs(0, 0); err != nil {
+				return err
+			}
+			result, err := install.Uninstall(in.ctx(), in.dir(), in.Bool("dry-run"))
+			return in.showInstalled(result, err, "Uninstalled guild from %s", "guild is not installed in %s; nothing changed.")
+		}),
+	}
+}

@@ -1,0 +1,204 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/semver"
+
+	"guild/governance/finding"
+	"guild/governance/policy"
+	"guild/governance/project"
+	"guild/install/githooks"
+	"guild/install/hostconfig"
+	"guild/install/txn"
+	"guild/registry"
+	"guild/registry/workspace"
+)
+
+const (
+	runFix     = "Run `guild doctor --fix`."
+	runInstall = "Run `guild install`."
+)
+
+func checkInstall(_ context.Context, s Subject) (string, []finding.Finding, error) {
+	var faults []finding.Finding
+	if txn.Interrupted(journalDir(s.Home)) {
+		faults = append(faults, problem("interrupted", "", "an install or uninstall on this machine is running or was interrupted", runFix))
+	}
+	if !isInstalled(s.Workspace) {
+		faults = append(faults, problem("not-installed", "", "guild is not installed in this clone", runInstall))
+	}
+	return "", faults, nil
+}
+
+func unreached(w *workspace.Workspace, route githooks.Route, otherwise string) finding.Finding {
+	reason := strings.ReplaceAll(route.Problem, route.Path, shown(w, route.Path))
+	fault := problem("not-reached", "", route.Event+" does not reach guild: "+reason, cmp.Or(route.Fix, otherwise))
+	if route.Ownership == txn.Edited {
+		fault.Rule, fault.Message = "edited", route.Event+" may not reach guild: "+reason
+	}
+	fault.Check = "git-hooks"
+	return fault
+}
+
+func checkGitHooks(ctx context.Context, s Subject) (string, []finding.Finding, error) {
+	routes, err := githooks.Routes(ctx, s.Project)
+	var reached []string
+	var faults []finding.Finding
+	for _, route := range routes {
+		if route.Problem == "" {
+			if err := route.Probe(ctx, s.Project); err != nil {
+				route.Problem = err.Error()
+			}
+		}
+		if route.Problem == "" {
+			reached = append(reached, route.Event)
+		} else {
+			faults = append(faults, unreached(s.Workspace, route, runFix))
+		}
+	}
+	// A hook that falls back on PATH works here and may not in a GUI.
+	for _, route := range routes {
+		if _, err := os.Stat(route.Binary); route.Binary != "" && err != nil && len(faults) == 0 {
+			faults = append(faults, problem("missing-program", "", "the hooks name "+route.Binary+", which is gone; they work only where PATH has guild", runFix))
+		}
+	}
+	if len(reached) == 0 {
+		return "", faults, err
+	}
+	return "guild answered on " + strings.Join(reached, ", "), faults, err
+}
+
+// HostState is one agent host that is hooked for a project.
+type HostState struct {
+	Name   string             `json:"name"`
+	Levels []hostconfig.Level `json:"levels"`
+	// LastSeen is when the host last ran guild in this clone.
+	LastSeen time.Time `json:"last_seen,omitzero"`
+}
+
+func surveyHosts(s Subject) (summary string, states []HostState, faults []finding.Finding) {
+	var parts []string
+	for _, host := range hostconfig.Hosts() {
+		health := host.Check(s.Project)
+		for _, fault := range health.Findings {
+			fault.Path = shown(s.Workspace, fault.Path)
+			faults = append(faults, fault)
+		}
+		switch {
+		case len(health.Configured) == 0:
+			if len(health.Findings) == 0 && !s.Bare && host.Detected() {
+				faults = append(faults, warning("not-hooked", "", host.Title+" is on this machine and does not call guild", "Run `guild install --host "+host.Name+"`."))
+			}
+			continue
+		case health.LastSeen.IsZero():
+			parts = append(parts, host.Title+" configured, not yet seen running")
+		default:
+			parts = append(parts, host.Title+" seen running "+health.LastSeen.Local().Format("2006-01-02 15:04"))
+		}
+		states = append(states, HostState{Name: host.Name, Levels: health.Configured, LastSeen: health.LastSeen})
+	}
+	return cmp.Or(strings.Join(parts, "; "), "no agent host is hooked"), states, faults
+}
+
+func checkHosts(_ context.Context, s Subject) (string, []finding.Finding, error) {
+	summary, _, faults := surveyHosts(s)
+	return summary, faults, nil
+}
+
+func checkPolicy(_ context.Context, s Subject) (string, []finding.Finding, error) {
+	if s.Bare {
+		return "", nil, nil
+	}
+	var faults []finding.Finding
+	for _, p := range s.Declared.Problems {
+		switch {
+		case p.Unknown:
+			faults = append(faults, warning("unknown-key", "", p.Message, "Correct or remove the key, or upgrade guild."))
+		case p.File == s.TrustPath():
+			faults = append(faults, problem("damaged-trust", "", p.Message, "Run `guild trust`."))
+		default:
+			faults = append(faults, problem("damaged", "", p.Message, "Correct the file, or run `guild config reconcile`."))
+		}
+	}
+	if !slices.Contains(s.Declared.Found, policy.ConfigFile) {
+		path := project.Folder + "/" + policy.ConfigFile
+		faults = append(faults, problem("missing", path, "it is gone; what was trusted here stays in force", "Bring it back with `git restore "+path+"`, or start afresh with `guild install`."))
+	} else if notice := s.Notice(); notice != "" {
+		faults = append(faults, warning("untrusted", "", notice, "See what loosens with `guild trust --dry-run`."))
+	}
+	return "tier " + string(s.Policy.Tier), faults, nil
+}
+
+func checkLocalFiles(_ context.Context, s Subject) (string, []finding.Finding, error) {
+	if s.Bare {
+		return "", nil, nil
+	}
+	losses, err := s.Local.Losses()
+	var faults []finding.Finding
+	for _, loss := range losses {
+		word := finding.ShellWord(loss.Path)
+		faults = append(faults, problem(string(loss.Condition), loss.Path, "this local file had content here and is now "+string(loss.Condition),
+			"If there is a checkpoint: guild local-env --restore "+word+"\nIf that was meant:        guild local-env --forget "+word))
+	}
+	return finding.Plural(len(s.Policy.LocalPaths), "path") + " registered", faults, err
+}
+
+func checkRegistry(_ context.Context, s Subject) (string, []finding.Finding, error) {
+	machine := registry.Registry{Home: s.Home}
+	list, err := machine.List(s.Policy.Installations.ExpireDays)
+	if err != nil {
+		return "", nil, err
+	}
+	var faults []finding.Finding
+	listed, expired := false, 0
+	for _, entry := range list {
+		switch {
+		case entry.Entry == machine.EntryPath(s.Project):
+			listed = entry.State == registry.Active
+		case entry.State == registry.Damaged:
+			faults = append(faults, warning("damaged", "", entry.Problem, "Remove "+finding.ShellWord(entry.Entry)+", and run `guild install` in its project if you know it."))
+		case entry.State == registry.Expired:
+			expired++
+		}
+	}
+	if !listed {
+		faults = append(faults, problem("unlisted", "", "this clone is not in the machine's registry, so an uninstall elsewhere could remove the hosts' hooks", runFix))
+	}
+	if expired > 0 {
+		faults = append(faults, warning("expired", "", finding.Plural(expired, "installation")+" expired", "Run `guild installations prune --expired`."))
+	}
+	return finding.Plural(len(list), "installation") + " on this machine", faults, nil
+}
+
+func checkPermissions(_ context.Context, s Subject) (string, []finding.Finding, error) {
+	var faults []finding.Finding
+	if isOpenToOthers(s.Home) {
+		faults = append(faults, problem("open-home", shown(s.Workspace, s.Home), "other users can enter guild's folder, which holds trust, keys and backups", runFix))
+	}
+	for _, path := range []string{filepath.Join(s.CommonDir, "hooks"), s.State(), s.State("hooks")} {
+		if isWorldWritable(path) {
+			faults = append(faults, problem("world-writable", shown(s.Workspace, path), "any user can change what is in it", "Run: chmod o-w "+finding.ShellWord(path)))
+		}
+	}
+	if len(faults) > 0 {
+		return "", faults, nil
+	}
+	return "guild's folder is private", nil, nil
+}
+
+func checkVersion(_ context.Context, s Subject) (string, []finding.Finding, error) {
+	wanted := strings.TrimPrefix(s.Policy.MinVersion, "v")
+	if wanted != "" && semver.Compare("v"+s.Build, "v"+wanted) < 0 {
+		message := fmt.Sprintf("the project expects guild %s or later, and this is %s", wanted, s.Build)
+		return s.Build, []finding.Finding{warning("too-old", "", message, "Upgrade guild. Nothing is blocked meanwhile.")}, nil
+	}
+	return s.Build, nil, nil
+}

@@ -1,0 +1,79 @@
+package install
+
+import (
+	"context"
+
+	"guild/governance/finding"
+	"guild/registry/workspace"
+)
+
+// Subject is what doctor and status look at.
+type Subject struct {
+	*workspace.Workspace
+	// Build is the version of the running guild.
+	Build string
+}
+
+// Check is one line of `guild doctor`. It writes nothing. Run returns what it
+// found to be in order, or "" to stay out of the list, and a finding with its fix for each fault.
+type Check struct {
+	Name string
+	Run  func(context.Context, Subject) (summary string, faults []finding.Finding, err error)
+}
+
+// Checks is what doctor runs in an installed clone, in order.
+var Checks = []Check{
+	{"git-hooks", checkGitHooks},
+	{"hosts", checkHosts},
+	{"policy", checkPolicy},
+	{"local-files", checkLocalFiles},
+	{"registry", checkRegistry},
+	{"permissions", checkPermissions},
+	{"version", checkVersion},
+}
+
+// Outcome is how one Check went.
+type Outcome struct {
+	Name    string          `json:"name"`
+	Verdict finding.Verdict `json:"verdict"`
+	Summary string          `json:"summary"`
+}
+
+// Diagnosis is the result of all checks.
+type Diagnosis struct {
+	Outcomes []Outcome
+	Report   finding.Report
+}
+
+// Diagnose runs the checks. One that cannot run is a problem, never a pass.
+func Diagnose(ctx context.Context, s Subject) Diagnosis {
+	diagnosis := Diagnosis{Report: finding.Report{Action: "doctor"}}
+	checks := []Check{{"install", checkInstall}}
+	if isInstalled(s.Workspace) {
+		checks = append(checks, Checks...)
+	}
+	for _, check := range checks {
+		summary, faults, err := check.Run(ctx, s)
+		if err != nil {
+			faults = append(faults, problem("unchecked", "", "could not check: "+err.Error(), "Remove the cause and run `guild doctor` again."))
+		}
+		var report finding.Report
+		for _, fault := range faults {
+			fault.Check = check.Name
+			report.Add(fault)
+		}
+		if summary != "" || len(faults) > 0 {
+			diagnosis.Outcomes = append(diagnosis.Outcomes, Outcome{Name: check.Name, Verdict: report.Verdict(), Summary: summary})
+		}
+		diagnosis.Report.Merge(report)
+	}
+	return diagnosis
+}
+
+func problem(rule, path, message, remedy string) finding.Finding {
+	return finding.Finding{Rule: rule, Severity: finding.Block, Path: path, Message: message, Remedy: remedy}
+}
+
+func warning(rule, path, message, remedy string) finding.Finding {
+	return finding.Finding{Rule: rule, Severity: finding.Warn, Path: path, Message: message, Remedy: remedy}
+}

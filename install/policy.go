@@ -1,0 +1,151 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guild/governance/git"
+	"guild/governance/pathset"
+	"guild/governance/policy"
+	"guild/governance/project"
+	"guild/governance/store"
+	"guild/install/txn"
+	"guild/localenv"
+)
+
+// planPolicy adds what .guild/ lacks, and has a person trust the result. Files that are there are never replaced.
+func (op *operation) planPolicy(ctx context.Context) error {
+	if op.Bare {
+		return nil
+	}
+	if folder := op.plan.Get(op.Tracked()); folder.Exists() && folder.Kind != txn.Folder {
+		return fmt.Errorf("%s is not a folder, and guild will not write through it or replace it; move it away", op.Tracked())
+	}
+	problems := slices.DeleteFunc(slices.Clone(op.Declared.Problems), func(p policy.Problem) bool { return p.File == op.TrustPath() })
+	if err := (policy.Declared{Problems: problems}).Err(); err != nil {
+		return err
+	}
+	op.noteOtherProduct()
+	var created []string
+	for _, file := range []string{policy.ConfigFile, policy.LocalEnvFile, policy.AttributesFile} {
+		if !op.plan.Get(op.Tracked(file)).Exists() {
+			op.plan.Put(op.Tracked(file), txn.NewFile(policy.Template(file), 0))
+			created = append(created, file)
+		}
+	}
+	if len(created) > 0 {
+		op.did("Created %s in %s/, for you to commit", strings.Join(created, ", "), project.Folder)
+	}
+	if slices.Contains(created, policy.ConfigFile) {
+		if err := op.planConfig(ctx); err != nil {
+			return err
+		}
+	}
+	if err := op.planLocalFiles(ctx); err != nil {
+		return err
+	}
+	return op.planTrust()
+}
+
+func (op *operation) setKey(key *policy.Key, value policy.Value) error {
+	file, _ := key.Location()
+	content, err := policy.Set(project.Folder+"/"+file, op.plan.Get(op.Tracked(file)).Content, key, value)
+	op.plan.Write(op.Tracked(file), content, 0)
+	return err
+}
+
+func (op *operation) planConfig(ctx context.Context) error {
+	_, err := op.Git().Line(ctx, "check-ignore", "--quiet", project.Folder+"/"+policy.ConfigFile)
+	if err == nil {
+		op.note("git ignores %[1]s/%[2]s, so your team and CI will not get it. To track it: git add -f %[1]s/*.yaml", project.Folder, policy.ConfigFile)
+	} else if !git.Exited(err, 1) {
+		return err
+	}
+	if command := proposeVerifyCommand(op.Root); command != "" {
+		return op.setKey(policy.VerifyCommandKey, policy.Value{command})
+	}
+	return nil
+}
+
+// noteOtherProduct reports the files of other tools that also use a .guild/ folder.
+func (op *operation) noteOtherProduct() {
+	if isInstalled(op.Workspace) {
+		return
+	}
+	switch config := op.plan.Get(op.Tracked(policy.ConfigFile)); {
+	case len(op.Declared.Found) == 0 && len(op.plan.List(op.Tracked())) > 0:
+		op.plan.Preserve(op.Tracked(), txn.Foreign, "it holds another tool's files; guild's go beside them")
+	case config.Kind == txn.File:
+		root, err := store.Parse(policy.ConfigFile, config.Content)
+		if err == nil && len(root.Content) > 0 && store.Child(root, "version") == nil {
+			op.plan.Preserve(op.Tracked(policy.ConfigFile), txn.Ambiguous, "it has no version line, so it may be another tool's")
+		}
+	}
+}
+
+func (op *operation) planLocalFiles(ctx context.Context) error {
+	found, err := localenv.Discover(ctx, op.Project)
+	if err != nil {
+		return err
+	}
+	listed := op.Declared.Values.Of(policy.LocalPathsKey)
+	// A path that the list exempts with "!" has been decided on, too.
+	var decided, added, shown []string
+	for _, pattern := range listed {
+		decided = append(decided, strings.TrimPrefix(pattern, "!"))
+	}
+	known := pathset.New(decided)
+	if !slices.Contains(op.Declared.Found, policy.LocalEnvFile) {
+		// Writing the list anew must not drop what was trusted here before it was lost.
+		users := op.User.Of(policy.LocalPathsKey)
+		found = append(slices.DeleteFunc(slices.Clone(op.Policy.LocalPaths), func(p string) bool { return slices.Contains(users, p) }), found...)
+	}
+	for _, pattern := range append(found, op.legacyLocalFiles()...) {
+		name := localenv.Display(pattern)
+		if !slices.Contains(added, pattern) && !known.Match(strings.TrimSuffix(name, "/"), strings.HasSuffix(name, "/")) {
+			added, shown = append(added, pattern), append(shown, name)
+		}
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	if list := op.Tracked(policy.LocalEnvFile); op.plan.Get(list).Kind != txn.File {
+		op.plan.Preserve(list, txn.Ambiguous, "it is not a regular file, so "+brief(shown)+" could not be registered")
+		return nil
+	}
+	op.did("Registered as machine-only: %s", brief(shown))
+	return op.setKey(policy.LocalPathsKey, slices.Concat(listed, added))
+}
+
+func brief(names []string) string {
+	const most = 6
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (op *operation) planTrust() error {
+	op.Declared = policy.Read(func(path string) ([]byte, error) { return op.plan.Read(filepath.Join(op.Root, path)) })
+	if err := op.Declared.Err(); err != nil {
+		return err
+	}
+	op.Local = localenv.New(op.Project, slices.Concat(op.Policy.LocalPaths, op.Declared.Values.Of(policy.LocalPathsKey)))
+	if op.Actor.IsAgent() {
+		if notice := op.Notice(); notice != "" {
+			op.note("%s", notice)
+		}
+		return nil
+	}
+	op.result.Trusted = append(op.result.Trusted, op.Pending()...)
+	if _, err := store.Parse(op.TrustPath(), op.plan.Get(op.TrustPath()).Content); errors.As(err, new(store.NewerError)) {
+		return err
+	}
+	record, err := op.TrustRecord(op.Declared.Values)
+	op.plan.Put(op.TrustPath(), txn.NewFile(record, store.Private))
+	return err
+}

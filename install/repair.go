@@ -1,0 +1,87 @@
+package install
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"slices"
+
+	"guild/install/githooks"
+	"guild/install/hostconfig"
+)
+
+// Rewire puts guild's git hooks back beside whatever has displaced them, and
+// reports whether git had lost its way to guild. The hooks' watcher calls it.
+func Rewire(ctx context.Context, dir string) (result Result, restored bool, err error) {
+	binary, err := stablePath()
+	if err != nil {
+		return Result{}, false, err
+	}
+	result, err = operate(dir, false, func(op *operation) error {
+		if !isInstalled(op.Workspace) {
+			return nil
+		}
+		routes, err := githooks.Routes(ctx, op.Project)
+		if err != nil {
+			return err
+		}
+		if err := op.planGitHooks(ctx, binary); err != nil {
+			return err
+		}
+		restored = slices.ContainsFunc(routes, func(r githooks.Route) bool { return r.Problem != "" && op.plan.Changes(r.Path) })
+		return op.apply("", nothingToVerify)
+	})
+	return result, restored, err
+}
+
+// Fix repairs what guild owns in an installed clone: its git hooks, the program
+// that its host entries name, its registry entry and its folder's privacy. It trusts nothing.
+func Fix(ctx context.Context, dir string) (Result, error) {
+	binary, err := stablePath()
+	if err != nil {
+		return Result{}, err
+	}
+	return operate(dir, false, func(op *operation) error {
+		if !isInstalled(op.Workspace) {
+			return nil
+		}
+		if err := op.closeHome(); err != nil {
+			return err
+		}
+		if err := op.planRegistration(); err != nil {
+			return err
+		}
+		if len(op.plan.Steps()) > 0 {
+			op.did("Registered this clone")
+		}
+		if err := op.planGitHooks(ctx, binary); err != nil {
+			return err
+		}
+		for _, target := range userTargets() {
+			if _, status := op.inspectHost(target); status.State == hostconfig.Ours {
+				if err := op.planHost(target, binary, false); err != nil {
+					return err
+				}
+			}
+		}
+		return op.applyHooks(ctx, "")
+	})
+}
+
+// closeHome is outside the transaction: nobody wants it undone.
+func (op *operation) closeHome() error {
+	if !isOpenToOthers(op.Home) {
+		return nil
+	}
+	op.did("Made %s private", op.shown(op.Home))
+	return os.Chmod(op.Home, 0o700)
+}
+
+func isOpenToOthers(dir string) bool { return grants(dir, 0o077) }
+
+func isWorldWritable(dir string) bool { return grants(dir, 0o002) }
+
+func grants(dir string, bits os.FileMode) bool {
+	info, err := os.Stat(dir)
+	return err == nil && info.Mode().Perm()&bits != 0 && runtime.GOOS != "windows"
+}

@@ -1,0 +1,156 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"guild/governance/approval"
+	"guild/governance/finding"
+	"guild/governance/policy"
+	"guild/install/githooks"
+	"guild/install/txn"
+	"guild/localenv"
+)
+
+// Section is one part of `guild status`. It writes nothing and runs no hook.
+type Section struct {
+	// Name is the label in text and the key in JSON.
+	Name string
+	Read func(context.Context, Subject) (Item, error)
+}
+
+// Item is what a section has to say. One without a Summary is left out.
+type Item struct {
+	Summary string `json:"summary"`
+	// Attention lists what someone should act on.
+	Attention []string `json:"attention,omitempty"`
+	// Data is the section's own struct, for programs.
+	Data any `json:"data,omitempty"`
+}
+
+// Sections is what status shows for a governed project, in order.
+var Sections = []Section{
+	{"git-hooks", gitHooksItem},
+	{"hosts", hostsItem},
+	{"policy", policyItem},
+	{"local-files", localFilesItem},
+	{"approvals", approvalsItem},
+}
+
+// Status is a project's state.
+type Status struct {
+	Version int    `json:"version"`
+	Root    string `json:"root"`
+	// Installed is this clone's install; Governed also holds for a fresh clone with a policy.
+	Installed bool            `json:"installed"`
+	Governed  bool            `json:"governed"`
+	Sections  map[string]Item `json:"sections"`
+	// Unread says that a section could not be read, and shows why in its place.
+	Unread bool `json:"unread,omitempty"`
+}
+
+// ReadStatus reads every section.
+func ReadStatus(ctx context.Context, s Subject) Status {
+	status := Status{Version: 1, Root: s.Root, Installed: isInstalled(s.Workspace), Governed: s.Governed, Sections: map[string]Item{}}
+	for _, section := range Sections {
+		if !s.Governed {
+			break
+		}
+		item, err := section.Read(ctx, s)
+		if err != nil {
+			item, status.Unread = Item{Summary: "could not be read", Attention: strings.Split(err.Error(), "\n")}, true
+		}
+		if item.Summary != "" {
+			status.Sections[section.Name] = item
+		}
+	}
+	return status
+}
+
+func gitHooksItem(ctx context.Context, s Subject) (Item, error) {
+	routes, err := githooks.Routes(ctx, s.Project)
+	item := Item{Summary: "none", Data: routes}
+	var wired, lost []string
+	for _, route := range routes {
+		if route.Problem == "" {
+			wired = append(wired, route.Event)
+			item.Summary = fmt.Sprintf("%s, through %s", strings.Join(wired, ", "), route.Method)
+		} else {
+			lost = append(lost, route.Event)
+		}
+	}
+	if len(lost) > 0 && isInstalled(s.Workspace) {
+		item.Attention = append(item.Attention, "not known to reach guild: "+strings.Join(lost, ", ")+"; run `guild doctor`")
+	}
+	if txn.Interrupted(journalDir(s.Home)) {
+		item.Attention = append(item.Attention, "an install on this machine is running or was interrupted; run `guild doctor`")
+	}
+	return item, err
+}
+
+func hostsItem(_ context.Context, s Subject) (Item, error) {
+	summary, states, faults := surveyHosts(s)
+	item := Item{Summary: summary, Data: append([]HostState{}, states...)}
+	for _, fault := range faults {
+		item.Attention = append(item.Attention, fault.Message)
+	}
+	return item, nil
+}
+
+type policyState struct {
+	Tier          policy.Tier `json:"tier"`
+	VerifyCommand string      `json:"verify_command"`
+	Untrusted     int         `json:"untrusted_changes"`
+}
+
+func policyItem(_ context.Context, s Subject) (Item, error) {
+	if s.Bare {
+		return Item{}, nil
+	}
+	item := Item{Summary: "tier " + string(s.Policy.Tier), Data: policyState{s.Policy.Tier, s.Policy.Verify.Command, len(s.Pending())}}
+	if command := s.Policy.Verify.Command; command != "" {
+		item.Summary += ", verified by `" + command + "`"
+	}
+	for _, p := range s.Declared.Problems {
+		item.Attention = append(item.Attention, p.Message)
+	}
+	if notice := s.Notice(); notice != "" {
+		item.Attention = append(item.Attention, notice)
+	}
+	return item, s.Declared.Err()
+}
+
+type localFilesState struct {
+	Registered []string        `json:"registered"`
+	Lost       []localenv.Loss `json:"lost"`
+}
+
+func localFilesItem(_ context.Context, s Subject) (Item, error) {
+	if s.Bare {
+		return Item{}, nil
+	}
+	losses, err := s.Local.Losses()
+	state := localFilesState{Registered: []string{}, Lost: append([]localenv.Loss{}, losses...)}
+	for _, pattern := range s.Policy.LocalPaths {
+		state.Registered = append(state.Registered, localenv.Display(pattern))
+	}
+	item := Item{Summary: cmp.Or(brief(state.Registered), "none registered"), Data: state}
+	for _, loss := range losses {
+		item.Attention = append(item.Attention, fmt.Sprintf("%s is %s; see `guild doctor`", loss.Path, loss.Condition))
+	}
+	return item, err
+}
+
+func approvalsItem(_ context.Context, s Subject) (Item, error) {
+	waiting, err := approval.Open(s.Project, s.Journal()).Waiting()
+	if len(waiting) == 0 {
+		return Item{}, err
+	}
+	item := Item{Summary: finding.Plural(len(waiting), "request") + " waiting for a person", Data: waiting}
+	for _, request := range waiting {
+		item.Attention = append(item.Attention, fmt.Sprintf("guild approve %s  %s", request.ID, request.Subject))
+	}
+	return item, err
+}

@@ -1,0 +1,110 @@
+package txn
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+
+	"guild/governance/store"
+)
+
+// Kind is what stands at a path.
+type Kind string
+
+// The kinds. Opaque is whatever cannot be backed up, and so is never changed.
+const (
+	Absent Kind = ""
+	File   Kind = "file"
+	Link   Kind = "link"
+	Folder Kind = "folder"
+	Opaque Kind = "opaque"
+)
+
+// Node is the whole state of one path. The zero value is nothing there.
+type Node struct {
+	Kind Kind `json:"kind,omitempty"`
+	// Mode is exact; zero leaves a new file's or folder's mode to the umask.
+	Mode fs.FileMode `json:"mode,omitempty"`
+	// Content is a file's bytes, a link's target, or why a node is opaque.
+	Content []byte `json:"content,omitempty"`
+}
+
+// NewFile returns a regular file.
+func NewFile(content []byte, mode fs.FileMode) Node {
+	return Node{Kind: File, Mode: mode, Content: content}
+}
+
+// Exists reports whether anything is there.
+func (n Node) Exists() bool { return n.Kind != Absent }
+
+// Equal reports whether two nodes are the same, as far as both say.
+func (n Node) Equal(other Node) bool {
+	sameMode := n.Mode == other.Mode || n.Mode == 0 || other.Mode == 0 || n.Kind == Folder || runtime.GOOS == "windows"
+	return n.Kind == other.Kind && sameMode && bytes.Equal(n.Content, other.Content)
+}
+
+// Inspect returns what is at a path now, without following a final link.
+func Inspect(path string) Node {
+	info, err := os.Lstat(path)
+	var node Node
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return Node{}
+	case err != nil:
+	case info.IsDir():
+		return Node{Kind: Folder, Mode: info.Mode().Perm()}
+	case info.Mode()&fs.ModeSymlink != 0:
+		var target string
+		target, err = os.Readlink(path)
+		node = Node{Kind: Link, Content: []byte(target)}
+	default:
+		node = NewFile(nil, info.Mode().Perm())
+		node.Content, err = store.Read(path)
+	}
+	if err != nil {
+		return Node{Kind: Opaque, Content: []byte(err.Error())}
+	}
+	return node
+}
+
+// place makes a path hold the node, in one atomic change.
+func (n Node) place(path string) error {
+	switch n.Kind {
+	case Absent:
+		return os.Remove(path)
+	case Folder:
+		if err := os.Mkdir(path, n.modeOr(fs.ModePerm)); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		return nil
+	case Link:
+		clearTemporary(path)
+		if err := os.Symlink(string(n.Content), temporary(path)); err != nil {
+			return err
+		}
+		return os.Rename(temporary(path), path)
+	case File:
+		return store.File{Path: path, Mode: n.modeOr(store.Shared), Exact: n.Mode != 0}.Copy(bytes.NewReader(n.Content))
+	default:
+		return fmt.Errorf("%s cannot be written: %s", path, n.Content)
+	}
+}
+
+func (n Node) modeOr(usual fs.FileMode) fs.FileMode {
+	if n.Mode == 0 {
+		return usual
+	}
+	return n.Mode
+}
+
+// temporary is the name under which the store, too, prepares a write.
+func temporary(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".guild-tmp")
+}
+
+func clearTemporary(path string) { _ = os.Remove(temporary(path)) }

@@ -1,0 +1,154 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guild/governance/actor"
+	"guild/install/githooks"
+	"guild/install/hostconfig"
+	"guild/install/txn"
+	"guild/registry"
+	"guild/registry/workspace"
+)
+
+// Uninstall takes guild's hooks out of a clone, and with the last clone out of the user's hosts. Tracked files stay.
+func Uninstall(ctx context.Context, dir string, dryRun bool) (Result, error) {
+	if err := actor.Current().RequirePerson("uninstall guild"); err != nil {
+		return Result{}, err
+	}
+	return operate(dir, dryRun, func(op *operation) error {
+		if err := op.unhookGit(ctx); err != nil {
+			return err
+		}
+		if op.Governed {
+			op.plan.Put(op.State(workspace.UninstalledMarker), txn.NewFile(nil, 0))
+			op.did("Turned guild off in this clone")
+		}
+		if op.Governed && len(op.Declared.Found) > 0 {
+			op.note(".guild/ stays, and still binds other clones and CI.")
+		}
+		for _, path := range []string{op.State(workspace.InstalledMarker), op.TrustPath(), op.lastInstall(), registry.Registry{Home: op.Home}.EntryPath(op.Project)} {
+			op.plan.Remove(path)
+		}
+		if err := op.unhookHostsIfLast(userTargets()); err != nil {
+			return err
+		}
+		return op.apply("", nothingToVerify)
+	})
+}
+
+func (op *operation) unhookGit(ctx context.Context) error {
+	before := len(op.plan.Steps())
+	err := githooks.Remove(ctx, &op.plan, op.Project)
+	if len(op.plan.Steps()) > before {
+		op.did("Removed guild's git hooks")
+	}
+	return err
+}
+
+// isLast reports whether no other clone on this machine relies on the user's host hooks.
+func (op *operation) isLast() (bool, error) {
+	machine := registry.Registry{Home: op.Home}
+	list, err := machine.List(op.Policy.Installations.ExpireDays)
+	return !slices.ContainsFunc(list, func(i registry.Installation) bool {
+		return (i.State == registry.Active || i.State == registry.Damaged) && i.Entry != machine.EntryPath(op.Project)
+	}), err
+}
+
+func (op *operation) unhookHostsIfLast(targets []hostconfig.Target) error {
+	last, err := op.isLast()
+	for _, target := range targets {
+		if last && err == nil {
+			err = op.unhookHost(target)
+		}
+	}
+	return err
+}
+
+// Rollback undoes the last install that changed anything in a clone. What others have edited since keeps their edits.
+func Rollback(ctx context.Context, dir string, dryRun bool) (Result, error) {
+	if err := actor.Current().RequirePerson("roll an install back"); err != nil {
+		return Result{}, err
+	}
+	return operate(dir, dryRun, func(op *operation) error {
+		if op.journal != nil && op.journal.Recovered != "" {
+			return nil // the last install was the interrupted one
+		}
+		steps, err := txn.Load(op.lastInstall())
+		if errors.Is(err, fs.ErrNotExist) {
+			return errors.New("there is no install to roll back here; `guild uninstall` removes guild's hooks")
+		} else if err != nil {
+			return err
+		}
+		if err := op.planRollback(ctx, steps); err != nil {
+			return err
+		}
+		op.plan.Remove(op.lastInstall())
+		op.did("Put back what the last install changed")
+		return op.apply("", nothingToVerify)
+	})
+}
+
+func (op *operation) planRollback(ctx context.Context, steps []txn.Step) error {
+	wasFirst := slices.ContainsFunc(steps, func(s txn.Step) bool { return s.Path == op.State(workspace.InstalledMarker) })
+	steps, err := op.rollBackHosts(steps, wasFirst)
+	if err != nil {
+		return err
+	}
+	// Hooks refer to one another, so they go back together or not at all.
+	isWiring := func(s txn.Step) bool { return githooks.Manages(&op.plan, op.Project, s.Path) }
+	switch touched := slices.ContainsFunc(steps, func(s txn.Step) bool { return isWiring(s) && !op.plan.Get(s.Path).Equal(s.After) }); {
+	case wasFirst:
+		steps, err = slices.DeleteFunc(steps, isWiring), op.unhookGit(ctx)
+	case touched:
+		steps = slices.DeleteFunc(steps, isWiring)
+		op.plan.Preserve(op.CommonDir, txn.Edited, "its hooks or config have changed since, so guild's git hooks stay as they are")
+	}
+	for _, step := range slices.Backward(steps) {
+		switch now := op.plan.Get(step.Path); {
+		case step.After.Kind == txn.Folder:
+			op.plan.Prune(step.Path)
+		case now.Equal(step.After):
+			op.plan.Put(step.Path, step.Before)
+		case !now.Equal(step.Before):
+			op.plan.Preserve(step.Path, txn.Edited, "it has changed since the install")
+		}
+	}
+	return err
+}
+
+// rollBackHosts takes out the hosts' hooks that the steps added, and returns the steps that are left.
+func (op *operation) rollBackHosts(steps []txn.Step, wasFirst bool) ([]txn.Step, error) {
+	last, err := op.isLast()
+	if err != nil {
+		return nil, err
+	}
+	targets := userTargets()
+	for _, host := range hostconfig.Hosts() {
+		targets = append(targets, host.ProjectTarget(op.Root))
+	}
+	for _, target := range targets {
+		at := slices.IndexFunc(steps, func(s txn.Step) bool { return s.Path == op.plan.Resolve(target.Path) })
+		if at < 0 || target.Inspect(steps[at].Before.Content).State != hostconfig.Absent {
+			continue
+		}
+		if target.Level == hostconfig.Project && op.plan.Get(steps[at].Path).Equal(steps[at].After) {
+			continue
+		}
+		steps = slices.Delete(steps, at, at+1)
+		if target.Level == hostconfig.User && wasFirst && !last {
+			op.note("%s stays hooked, for the other projects on this machine.", target.Host.Title)
+		} else if err := op.unhookHost(target); err != nil {
+			return nil, err
+		}
+	}
+	// The records of originals follow their files.
+	return slices.DeleteFunc(steps, func(s txn.Step) bool {
+		return strings.HasPrefix(s.Path, op.hostOriginals().Dir+string(filepath.Separator))
+	}), nil
+}

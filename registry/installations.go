@@ -1,0 +1,151 @@
+// Package registry is this machine's list of the clones that guild is installed
+// in. Each has a small file of its own, so an install costs the same among ten
+// or ten thousand, and one damaged entry hides no other. A file's modification
+// time is when guild last ran in that clone.
+package registry
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"guild/governance/project"
+	"guild/governance/store"
+)
+
+// State is what became of an installation.
+type State string
+
+// The states. Damaged is an entry that cannot be read.
+const (
+	Active  State = "active"
+	Stale   State = "stale"
+	Expired State = "expired"
+	Damaged State = "damaged"
+)
+
+const day = 24 * time.Hour
+
+// Installation is one entry.
+type Installation struct {
+	Path     string    `json:"path" yaml:"path"`
+	GitDir   string    `json:"git_dir" yaml:"git_dir"`
+	State    State     `json:"state" yaml:"-"`
+	LastSeen time.Time `json:"last_seen" yaml:"-"`
+	// Entry is the registry's own file, and Problem why it is Damaged.
+	Entry   string `json:"entry" yaml:"-"`
+	Problem string `json:"problem,omitempty" yaml:"-"`
+}
+
+// Registry is the installations under guild's machine home.
+type Registry struct{ Home string }
+
+func (r Registry) dir() string { return filepath.Join(r.Home, "installations") }
+
+// EntryPath is the file that registers a clone.
+func (r Registry) EntryPath(p project.Project) string {
+	return filepath.Join(r.dir(), p.CloneKey()+".yaml")
+}
+
+// Entry returns the bytes at EntryPath, for a caller that writes them in a transaction.
+func Entry(p project.Project) ([]byte, error) {
+	return store.File{}.Encode(Installation{Path: MainRoot(p), GitDir: p.CommonDir})
+}
+
+// MainRoot returns the clone's main work tree where a linked one can tell it, and otherwise the project's own.
+func MainRoot(p project.Project) string {
+	if p.GitDir != p.CommonDir && filepath.Base(p.CommonDir) == ".git" {
+		return filepath.Dir(p.CommonDir)
+	}
+	return p.Root
+}
+
+// Seen notes that guild ran in a clone. It costs one stat, and a write once a day.
+func (r Registry) Seen(p project.Project) {
+	if info, err := os.Stat(r.EntryPath(p)); err == nil && time.Since(info.ModTime()) > day {
+		_ = os.Chtimes(r.EntryPath(p), time.Time{}, time.Now()) // HOME may be read-only, and this is only a hint
+	}
+}
+
+// List returns every entry, by path. One that is gone and unseen for expireDays is Expired.
+func (r Registry) List(expireDays int) ([]Installation, error) {
+	files, err := os.ReadDir(r.dir())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(file fs.DirEntry) bool {
+		return strings.HasPrefix(file.Name(), ".") || filepath.Ext(file.Name()) != ".yaml"
+	})
+	list := make([]Installation, len(files))
+	var readers errgroup.Group
+	workers := runtime.GOMAXPROCS(0)
+	for first := range workers {
+		readers.Go(func() error {
+			for i := first; i < len(files); i += workers {
+				list[i] = read(filepath.Join(r.dir(), files[i].Name()), time.Duration(expireDays)*day)
+			}
+			return nil
+		})
+	}
+	err = readers.Wait()
+	list = slices.DeleteFunc(list, func(i Installation) bool { return i.State == "" })
+	slices.SortFunc(list, func(a, b Installation) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Entry, b.Entry)) })
+	return list, err
+}
+
+// read gives no state to an entry that an uninstall has just removed.
+func read(path string, expiry time.Duration) Installation {
+	entry := Installation{Entry: path, State: Active}
+	info, err := os.Stat(path)
+	if err == nil {
+		entry.LastSeen = info.ModTime().UTC().Truncate(time.Second)
+		err = store.Load(path, &entry)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Installation{}
+	case err != nil:
+		entry.State, entry.Problem = Damaged, err.Error()
+	case !filepath.IsAbs(entry.GitDir):
+		entry.State, entry.Problem = Damaged, path+" names no repository"
+	case isGone(entry.GitDir) && time.Since(entry.LastSeen) >= expiry:
+		entry.State = Expired
+	case isGone(entry.GitDir):
+		entry.State = Stale
+	}
+	return entry
+}
+
+// isGone is false for a repository that merely cannot be looked at.
+func isGone(gitDir string) bool {
+	_, err := os.Lstat(filepath.Join(gitDir, "HEAD"))
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// PruneExpired removes the expired entries, and nothing else, and returns them.
+func (r Registry) PruneExpired(expireDays int) ([]Installation, error) {
+	if _, err := os.Stat(r.dir()); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	// The lock keeps an install from renewing an entry between the look and the removal.
+	unlock, err := store.Lock(r.dir())
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	list, err := r.List(expireDays)
+	list = slices.DeleteFunc(list, func(i Installation) bool { return i.State != Expired })
+	for _, entry := range list {
+		err = errors.Join(err, os.Remove(entry.Entry))
+	}
+	return list, err
+}
