@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"guild/governance/secrets/internal/decode"
 )
 
 // Text returns the content as UTF-8 when it is UTF-16, and otherwise unchanged.
@@ -35,9 +37,9 @@ func utf16Order(content []byte) (order unicode.Endianness, ok bool) {
 	var little, big int
 	for i := 0; i+1 < len(head); i += 2 {
 		switch {
-		case head[i+1] == 0 && printable(head[i]):
+		case head[i+1] == 0 && decode.Printable(head[i]):
 			little++
-		case head[i] == 0 && printable(head[i+1]):
+		case head[i] == 0 && decode.Printable(head[i+1]):
 			big++
 		}
 	}
@@ -48,4 +50,20 @@ func utf16Order(content []byte) (order unicode.Endianness, ok bool) {
 	return unicode.BigEndian, big >= enough && big > 8*little
 }
 
-func printable(c byte) bool { return c >= '\t' && c <= '~' }
+// hasWideText reports whether a stretch of the content is UTF-16, as in a
+// binary's strings or a log that two tools appended to.
+func hasWideText(content []byte) bool {
+	const enough = 16
+	for {
+		i := bytes.IndexByte(content, 0)
+		if i < 0 {
+			return false
+		}
+		n := 0
+		for content = content[i+1:]; len(content) > 1 && decode.Printable(content[0]) && content[1] == 0; content = content[2:] {
+			if n++; n == enough {
+				return true
+			}
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package secrets
+
+import (
+	"strings"
+	"testing"
+)
+
+func BenchmarkScanSource(b *testing.B) {
+	var inputs []Input
+	size := 0
+	for path, content := range filesIn(b, goSource(b)) {
+		if strings.HasSuffix(path, ".go") && !strings.HasPrefix(path, "cmd/") {
+			inputs = append(inputs, Input{Path: path, Content: content})
+			if size += len(content); size > 28e6 {
+				break
+			}
+		}
+	}
+	b.SetBytes(int64(size))
+	for b.Loop() {
+		s := newScanner(b, Options{})
+		for _, in := range inputs {
+			s.Scan(in)
+		}
+	}
+}
+
+// Each of these would be quadratic in a naive scanner. Compare the two sizes.
+func BenchmarkScanRepetitive(b *testing.B) {
+	m := newMaker(3)
+	for name, unit := range map[string]string{
+		"keywords": "key", "jwt": "-eyaaaaaaaaaaaaaaaaaaaa.", "curl": "curl -u ", "pem": "-----BEGIN PRIVATE" + " KEY-----", "percent": "%41 ",
+		"escapes": `\u0041 `, "tokens": m.github() + " ", "generic": "key='" + m.random(24) + "';", "urls": "a://b:", "passwords": `password="`,
+		"kinds": "kind: Secret\n", "base64": "QUJD", "zeros": "\x00",
+	} {
+		for label, size := range map[string]int{"256K": 256 << 10, "1M": 1 << 20} {
+			b.Run(name+"/"+label, func(b *testing.B) {
+				s, in := newScanner(b, Options{}), Input{Path: "a.yaml", Content: []byte(strings.Repeat(unit, size/len(unit)))}
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					s.Scan(in)
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkRedactWithNewRedactor(b *testing.B) {
+	for b.Loop() {
+		r, _ := NewRedactor(RedactOptions{Home: "/home/ann"})
+		r.Redact("go test ./api/token/... -run TestKey in /home/ann/project")
+	}
+}

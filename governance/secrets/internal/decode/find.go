@@ -1,0 +1,194 @@
+// Package decode finds percent, Unicode, hex and base64 encoded text.
+//
+// It picks and decodes the same segments as gitleaks' codec package, which a
+// test holds it to, but by hand: the codec's one expression over all content
+// costs more than the rest of a scan together.
+package decode
+
+import (
+	"bytes"
+
+	"guild/governance/secrets/internal/narrow"
+)
+
+// Segment is an encoded stretch of text and what it says.
+type Segment struct {
+	narrow.Span
+	Text []byte
+}
+
+// encoding is ordered by precedence: of two segments that touch, the lesser
+// waits for the next pass.
+type encoding int
+
+const (
+	base64Run encoding = iota
+	hexRun
+	unicodeRun
+	percentRun
+)
+
+const minBase64, minHex = 16, 32
+
+type candidate struct {
+	narrow.Span
+	encoding encoding
+}
+
+// Segments returns one pass of decodable segments, in order.
+func Segments(text []byte) []Segment {
+	var segments []Segment
+	f := finder{text: text, percent: -1, escape: -1, point: -1, run: -1}
+	previous := candidate{Span: narrow.Span{End: -1}}
+	for c, ok := f.next(0); ok; {
+		following, more := f.next(c.End)
+		waits := previous.End == c.Start && previous.encoding > c.encoding ||
+			more && following.Start == c.End && following.encoding > c.encoding
+		if !waits {
+			if plain := decode(text[c.Start:c.End], c.encoding); len(plain) > 0 {
+				segments = append(segments, Segment{c.Span, plain})
+			}
+		}
+		previous, c, ok = c, following, more
+	}
+	return segments
+}
+
+// finder remembers where each encoding next starts, so each is searched once.
+type finder struct {
+	text                        []byte
+	percent, escape, point, run int
+}
+
+func (f *finder) next(from int) (candidate, bool) {
+	text := f.text
+	if f.percent < from {
+		f.percent = search(text, from, '%', percentLen)
+	}
+	if f.escape < from {
+		f.escape = search(text, from, '\\', escapeLen)
+	}
+	if f.point < from {
+		f.point = search(text, from, 'U', pointLen)
+	}
+	if f.run < from {
+		f.run = nextRun(text, from)
+	}
+	start := min(f.percent, f.escape, f.point, f.run)
+	rest := text[start:]
+	found := func(n int, e encoding) (candidate, bool) {
+		return candidate{narrow.Span{Start: start, End: start + n}, e}, true
+	}
+	switch start {
+	case len(text):
+		return candidate{}, false
+	case f.percent:
+		return found(percentSpan(rest), percentRun)
+	case f.escape:
+		return found(repeats(rest, escapeLen), unicodeRun)
+	case f.point:
+		return found(repeats(rest, pointLen), unicodeRun)
+	}
+	if n := prefixOf(rest, isHex); n >= minHex {
+		return found(n, hexRun)
+	}
+	n := prefixOf(rest, isBase64)
+	for padding := 0; padding < 2 && n < len(rest) && rest[n] == '='; padding++ {
+		n++
+	}
+	return found(n, base64Run)
+}
+
+// search returns the next offset at which a unit starts, or len(text).
+func search(text []byte, from int, first byte, unit func([]byte) int) int {
+	for {
+		i := bytes.IndexByte(text[from:], first)
+		if i < 0 {
+			return len(text)
+		}
+		if from += i; unit(text[from:]) > 0 {
+			return from
+		}
+		from++
+	}
+}
+
+// nextRun finds minBase64 base64 characters in a row. It tests the far end of
+// each possible run first, and so skips most bytes.
+func nextRun(text []byte, start int) int {
+	for checked := start; start+minBase64 <= len(text); {
+		i := start + minBase64 - 1
+		for i >= checked && isBase64(text[i]) {
+			i--
+		}
+		if i < checked {
+			return start
+		}
+		checked, start = start+minBase64, i+1
+	}
+	return len(text)
+}
+
+// percentSpan reaches to the last escape on the line.
+func percentSpan(text []byte) int {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	for end := len(line); ; {
+		if end = bytes.LastIndexByte(line[:end], '%'); percentLen(line[end:]) > 0 {
+			return end + len("%00")
+		}
+	}
+}
+
+// percentLen, escapeLen and pointLen give the length of the %41, \u0041 or
+// U+0041 that text starts with, or 0.
+func percentLen(text []byte) int {
+	if len(text) >= 3 && text[0] == '%' && isHex(text[1]) && isHex(text[2]) {
+		return 3
+	}
+	return 0
+}
+
+func escapeLen(text []byte) int {
+	n := prefixOf(text[:min(len(text), 2)], func(c byte) bool { return c == '\\' })
+	if n > 0 && len(text) >= n+5 && text[n]|0x20 == 'u' && prefixOf(text[n+1:n+5], isHex) == 4 {
+		return n + 5
+	}
+	return 0
+}
+
+func pointLen(text []byte) int {
+	switch {
+	case len(text) < 6 || text[0] != 'U' || text[1] != '+' || prefixOf(text[2:6], isHex) < 4:
+		return 0
+	case len(text) == 6:
+		return 6
+	case bytes.IndexByte([]byte(" \t\n\f\r"), text[6]) >= 0:
+		return 7
+	}
+	return 0
+}
+
+func repeats(text []byte, unit func([]byte) int) (total int) {
+	for n := unit(text); n > 0; n = unit(text[total:]) {
+		total += n
+	}
+	return total
+}
+
+func prefixOf(text []byte, in func(byte) bool) int {
+	for i, c := range text {
+		if !in(c) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// Bits 0 to 63 and 64 to 127 of the sets [0-9A-Fa-f] and [\w/+-].
+var (
+	hexClass    = narrow.Class{0x03ff000000000000, 0x0000007e0000007e}
+	base64Class = narrow.Class{0x03ffa80000000000, 0x07fffffe87fffffe}
+)
+
+func isHex(c byte) bool    { return hexClass.Has(c) }
+func isBase64(c byte) bool { return base64Class.Has(c) }

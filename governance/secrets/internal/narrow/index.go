@@ -1,0 +1,139 @@
+package narrow
+
+import (
+	"encoding/binary"
+	"strings"
+)
+
+const (
+	gram      = 3
+	indexBits = 14
+)
+
+// Index finds many literals in one pass, in any letter case. It hashes three
+// bytes of each, so filling it takes microseconds and needs no automaton.
+type Index struct {
+	// heads counts from 1 into entries; 0 is an empty slot.
+	heads   [1 << indexBits]uint32
+	used    [1 << indexBits]bool
+	entries []entry
+	short   []entry // literals of under three bytes
+}
+
+type entry struct {
+	literal    string
+	id, offset int32
+	next       uint32
+}
+
+// slot hashes the low three bytes of w. Setting bit 5 folds case.
+func slot(w uint32) uint32 { return (w | 0x202020) << 8 * 0x9e3779b1 >> (32 - indexBits) }
+
+// Add registers a lower-case literal, which Find will report by id.
+func (x *Index) Add(literal string, id int) {
+	if len(literal) < gram {
+		x.short = append(x.short, entry{literal: literal, id: int32(id)})
+		return
+	}
+	at := rarest(literal)
+	x.insert(entry{literal: literal, id: int32(id), offset: int32(at)}, literal[at], literal[at+1], literal[at+2])
+}
+
+// AddProbe registers a probe's anchor. A two-byte anchor borrows its third
+// byte from the run that follows it.
+func (x *Index) AddProbe(p *Probe, id int) {
+	if len(p.Anchor) != gram-1 || len(p.After) < 2 || p.After[1].Kind != Run || p.After[1].Min == 0 {
+		x.Add(p.Anchor, id)
+		return
+	}
+	var done Class
+	for b := range 256 {
+		if c := byte(b); p.After[1].Class.Has(c) && !done.Has(c|0x20) {
+			done.add(c | 0x20)
+			x.insert(entry{literal: p.Anchor, id: int32(id)}, p.Anchor[0], p.Anchor[1], c)
+		}
+	}
+}
+
+func (x *Index) insert(e entry, a, b, c byte) {
+	h := slot(uint32(a) | uint32(b)<<8 | uint32(c)<<16)
+	if x.entries == nil {
+		x.entries = make([]entry, 0, 640)
+	}
+	e.next = x.heads[h]
+	x.entries = append(x.entries, e)
+	x.heads[h], x.used[h] = uint32(len(x.entries)), true
+}
+
+// rarest returns the offset of the three bytes least likely to be in source code.
+func rarest(literal string) (at int) {
+	const byFrequency = "wkbvxyg_hm.fpudlc0soianrte "
+	best := Unbounded
+	for i := 0; i+gram <= len(literal); i++ {
+		score := 0
+		for j := range gram {
+			score += strings.IndexByte(byFrequency, literal[i+j])
+		}
+		if score < best {
+			at, best = i, score
+		}
+	}
+	return at
+}
+
+// Find calls found with the id and offset of every occurrence of a literal.
+// The occurrences of one literal come in order.
+func (x *Index) Find(text []byte, found func(id, at int)) {
+	for i := x.skip(text, 0); i+gram <= len(text); i = x.skip(text, i+1) {
+		h := slot(uint32(text[i]) | uint32(text[i+1])<<8 | uint32(text[i+2])<<16)
+		for n := x.heads[h]; n != 0; n = x.entries[n-1].next {
+			e := &x.entries[n-1]
+			if at := i - int(e.offset); at >= 0 && HasFolded(text[at:], e.literal) {
+				found(int(e.id), at)
+			}
+		}
+	}
+	for _, e := range x.short {
+		for at := range text {
+			if HasFolded(text[at:], e.literal) {
+				found(int(e.id), at)
+			}
+		}
+	}
+}
+
+// skip is the hot loop: it passes over offsets at which no literal can be.
+func (x *Index) skip(text []byte, i int) int {
+	used := &x.used
+	for ; i+8 <= len(text); i += 6 {
+		w := binary.LittleEndian.Uint64(text[i:])
+		switch {
+		case used[slot(uint32(w))]:
+			return i
+		case used[slot(uint32(w>>8))]:
+			return i + 1
+		case used[slot(uint32(w>>16))]:
+			return i + 2
+		case used[slot(uint32(w>>24))]:
+			return i + 3
+		case used[slot(uint32(w>>32))]:
+			return i + 4
+		case used[slot(uint32(w>>40))]:
+			return i + 5
+		}
+	}
+	return i
+}
+
+// HasFolded reports whether text starts with the lower-case literal in any case.
+func HasFolded(text []byte, literal string) bool {
+	if len(text) < len(literal) {
+		return false
+	}
+	for i := range len(literal) {
+		if Lower(text[i]) != literal[i] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/spf13/viper"
+
+	"guild/governance/secrets/internal/narrow"
+)
+
+// File is one config file, checked but not yet merged with what it extends.
+type File struct {
+	Extend struct {
+		Path          string
+		UseDefault    bool
+		DisabledRules []string
+	}
+	Rules      []*Rule
+	Allowlists []Allowlist
+}
+
+// document is a File with the older spellings of its allow-lists.
+type document struct {
+	File      `mapstructure:",squash"`
+	Allowlist *Allowlist
+}
+
+// Parse reads a config with the decoder that gitleaks uses, so that the same
+// loose spellings (any letter case, a string for a list) are accepted.
+func Parse(content []byte) (File, error) {
+	v := viper.New()
+	v.SetConfigType("toml")
+	if err := v.ReadConfig(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))); err != nil {
+		var positioned interface{ Position() (row, column int) }
+		if errors.As(err, &positioned) {
+			row, _ := positioned.Position()
+			return File{}, fmt.Errorf("line %d: %w", row, errors.Unwrap(err))
+		}
+		return File{}, err
+	}
+	var doc document
+	var older []struct{ Allowlist *Allowlist }
+	if err := errors.Join(v.Unmarshal(&doc), v.UnmarshalKey("rules", &older)); err != nil {
+		return File{}, err
+	}
+	for i, r := range doc.Rules {
+		if older[i].Allowlist != nil {
+			r.Allowlists = append(r.Allowlists, *older[i].Allowlist)
+		}
+		if strings.TrimSpace(r.ID) == "" {
+			return File{}, fmt.Errorf("rule %d has no id", i+1)
+		}
+		if err := r.prepare(); err != nil {
+			return File{}, fmt.Errorf("rule %q: %w", r.ID, err)
+		}
+	}
+	if doc.Allowlist != nil {
+		doc.Allowlists = append(doc.Allowlists, *doc.Allowlist)
+	}
+	return doc.File, prepareAll(doc.Allowlists)
+}
+
+func (r *Rule) prepare() error {
+	r.Keywords = lowered(r.Keywords)
+	if _, err := syntax.Parse(r.Path, syntax.Perl); err != nil {
+		return fmt.Errorf("path: %w", err)
+	}
+	return prepareAll(r.Allowlists)
+}
+
+// Plan checks the rule's expression and derives its probes.
+func (r *Rule) Plan() error {
+	if r.Regex == "" {
+		if r.Path == "" {
+			return fmt.Errorf("rule %q has neither regex nor path", r.ID)
+		}
+		return nil
+	}
+	re, err := syntax.Parse(r.Expression(), syntax.Perl)
+	if err != nil {
+		return fmt.Errorf("rule %q: regex: %w", r.ID, err)
+	}
+	if r.SecretGroup > re.MaxCap() {
+		return fmt.Errorf("rule %q: secretGroup is %d, but the regex has %d groups", r.ID, r.SecretGroup, re.MaxCap())
+	}
+	r.Probes = narrow.Plan(re)
+	return nil
+}
+
+func prepareAll(lists []Allowlist) error {
+	for i := range lists {
+		if err := lists[i].prepare(); err != nil {
+			return fmt.Errorf("allowlist: %w", err)
+		}
+	}
+	return nil
+}
+
+func (a *Allowlist) prepare() error {
+	switch strings.ToLower(a.Condition) {
+	case "and", "&&":
+		a.Condition = "and"
+	case "", "or", "||":
+		a.Condition = ""
+	default:
+		return fmt.Errorf("condition %q is neither AND nor OR", a.Condition)
+	}
+	switch a.RegexTarget {
+	case "secret":
+		a.RegexTarget = ""
+	case "", "match", "line":
+	default:
+		return fmt.Errorf("regexTarget %q is none of secret, match and line", a.RegexTarget)
+	}
+	if len(a.Commits)+len(a.Paths)+len(a.Regexes)+len(a.StopWords) == 0 {
+		return errors.New("it needs one of commits, paths, regexes and stopwords")
+	}
+	a.Commits, a.StopWords = lowered(a.Commits), lowered(a.StopWords)
+	for i, commit := range a.Commits {
+		a.Commits[i] = strings.TrimSpace(commit)
+	}
+	for _, patterns := range [][]string{a.Paths, a.Regexes} {
+		if _, err := syntax.Parse(Join(patterns), syntax.Perl); err != nil {
+			// An allow-list may spell out a secret, so the pattern is not quoted.
+			at := slices.IndexFunc(patterns, func(p string) bool { _, err := syntax.Parse(p, syntax.Perl); return err != nil })
+			var cause *syntax.Error
+			errors.As(err, &cause)
+			return fmt.Errorf("pattern %d: %s", at+1, cause.Code)
+		}
+	}
+	return nil
+}
+
+// Join makes one expression of an allow-list's patterns, as gitleaks does: a
+// flag such as (?i) carries on into the patterns after it.
+func Join(patterns []string) string { return strings.Join(patterns, "|") }
+
+func lowered(words []string) []string {
+	for i, w := range words {
+		words[i] = strings.ToLower(w)
+	}
+	return words
+}

@@ -1,0 +1,223 @@
+package secrets
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"gopkg.in/yaml.v3"
+
+	"guild/governance/secrets/internal/shape"
+)
+
+// Known is a secret value of a local file. Key is empty for a bare token.
+type Known struct{ Source, Key, Value string }
+
+// KnownIn returns the secret-looking values of a local file: dotenv, JSON,
+// YAML, INI, properties, .npmrc or a bare token.
+func KnownIn(source string, content []byte) []Known {
+	text := strings.ReplaceAll(strings.TrimPrefix(string(Text(content)), "\ufeff"), "\r\n", "\n")
+	if strings.Contains(text, "\x00") {
+		return nil
+	}
+	h := harvest{source: source, seen: map[string]bool{}}
+	var tree yaml.Node
+	switch ext := strings.ToLower(path.Ext(source)); {
+	case gjson.Valid(text) && strings.ContainsAny(text, "{["):
+		h.json("", gjson.Parse(text), 0)
+	case (ext == ".yaml" || ext == ".yml") && !strings.Contains(text, "\n---") && yaml.Unmarshal([]byte(text), &tree) == nil:
+		h.yaml("", &tree)
+	default:
+		h.lines(text)
+	}
+	return h.known
+}
+
+type harvest struct {
+	source string
+	seen   map[string]bool
+	known  []Known
+}
+
+func (h *harvest) json(key string, v gjson.Result, depth int) {
+	const maxDepth = 32 // each level reads its text again
+	switch {
+	case v.Type == gjson.String:
+		h.consider(key, v.Str)
+	case v.Type == gjson.JSON && depth == maxDepth:
+		h.lines(strings.NewReplacer(",", "\n", "{", "\n", "}", "\n").Replace(v.Raw))
+	case v.Type == gjson.JSON:
+		v.ForEach(func(name, child gjson.Result) bool {
+			h.json(cmp.Or(name.Str, key), child, depth+1)
+			return true
+		})
+	}
+}
+
+func (h *harvest) yaml(key string, n *yaml.Node) {
+	if n.Kind == yaml.ScalarNode {
+		h.consider(key, strings.TrimSpace(n.Value))
+	}
+	for i, child := range n.Content {
+		if n.Kind != yaml.MappingNode {
+			h.yaml(key, child)
+		} else if i%2 == 1 {
+			h.yaml(n.Content[i-1].Value, child)
+		}
+	}
+}
+
+// lines reads name=value and name: value. Unlike a dotenv library it expands
+// no variable, and one odd line does not cost the others.
+func (h *harvest) lines(text string) {
+	for text != "" {
+		if text = strings.TrimLeft(text, " \t\n"); strings.HasPrefix(text, "-----BEGIN") {
+			block, rest, _ := strings.Cut(text, "-----END")
+			h.consider("", block)
+			text = rest
+			continue
+		}
+		line, rest, _ := strings.Cut(text, "\n")
+		key, value := splitLine(line)
+		if value != "" && strings.ContainsAny(value[:1], "\"'`") {
+			if quoted, after, ok := unquote(text[len(line)-len(value):]); ok {
+				h.consider(key, quoted)
+				_, text, _ = strings.Cut(after, "\n")
+				continue
+			}
+		}
+		value, _, _ = strings.Cut(value, " #")
+		h.consider(key, strings.TrimSpace(value))
+		text = rest
+	}
+}
+
+// splitLine returns a line's key and the rest of the line after the operator.
+func splitLine(line string) (key, value string) {
+	// A value that was commented out is often still live.
+	body := strings.TrimPrefix(strings.TrimLeft(line, "#;- \t"), "export ")
+	i := strings.IndexAny(body, "=:")
+	if strings.HasPrefix(body, "//") { // .npmrc puts a registry before the key
+		i = strings.IndexByte(body, '=')
+	}
+	if i < 0 || strings.HasPrefix(body[i:], "://") || strings.Trim(body[i:], "= \t") == "" && shape.Random(body) {
+		if _, after, ok := strings.Cut(body, "password "); ok && body == line { // .netrc
+			return "password", after
+		}
+		if strings.HasPrefix(line, "#") {
+			return "", ""
+		}
+		return "", line
+	}
+	key = body[strings.LastIndexByte(body[:i], ':')+1 : i]
+	return strings.Trim(key, "\"' \t"), strings.TrimLeft(body[i+1:], " \t")
+}
+
+// unquote reads a quoted value, which may span lines.
+func unquote(text string) (value, rest string, ok bool) {
+	var b strings.Builder
+	for i := 1; i < len(text); i++ {
+		c := text[i]
+		if c == text[0] {
+			// A quote left open must not swallow the lines up to the next value.
+			tail, _, _ := strings.Cut(text[i+1:min(len(text), i+80)], "\n")
+			tail = strings.TrimLeft(tail, " \t,;")
+			return b.String(), text[i+1:], tail == "" || tail[0] == '#'
+		}
+		if c == '\\' && text[0] == '"' && i+1 < len(text) {
+			if j := strings.IndexByte(`n"\$`, text[i+1]); j >= 0 {
+				c, i = "\n\"\\$"[j], i+1
+			}
+		}
+		b.WriteByte(c)
+	}
+	return "", "", false
+}
+
+func (h *harvest) consider(key, value string) {
+	switch {
+	case strings.HasPrefix(value, "-----BEGIN"):
+		if header, body, _ := strings.Cut(value, "\n"); strings.Contains(header, "PRIVATE") {
+			body, _, _ = strings.Cut(body, "-----END")
+			h.add(key, strings.TrimSpace(body))
+		}
+	case strings.Contains(value, "://"):
+		h.inURL(key, value)
+	case strings.HasPrefix(value, "Bearer "), strings.HasPrefix(value, "Basic "):
+		_, token, _ := strings.Cut(value, " ")
+		h.consider(key, token)
+	case secretLooking(shape.RoleOf(key), value), key == "" && secretLooking(shape.RoleOf(strings.TrimSuffix(h.source, ".txt")), value) && !strings.Contains(value, " "):
+		h.add(key, value)
+	case shape.ContainsAny(value, "=", `":`) && shape.ContainsAny(value, ";", "{"):
+		// A connection string, or JSON in a variable.
+		for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(";,{}", r) }) {
+			name, inner := splitLine(strings.TrimSpace(part))
+			if role := shape.RoleOf(name); role >= shape.Credential && secretLooking(role, strings.Trim(inner, `"`)) {
+				h.add(key, strings.Trim(inner, `"`))
+			}
+		}
+	}
+}
+
+func (h *harvest) inURL(key, address string) {
+	if login, ok := shape.LoginAt([]byte(address), strings.Index(address, "://")); ok {
+		if password := address[login.Password.Start:login.Password.End]; password != login.User && secretLooking(shape.Password, password) {
+			if plain, err := url.PathUnescape(password); err == nil {
+				h.add(key, plain)
+			}
+			h.add(key, password)
+		}
+	}
+	u, err := url.Parse(address)
+	if err != nil {
+		return
+	}
+	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		if role := shape.RoleOf(name); role >= shape.Credential && secretLooking(role, value) || (name == "key" || name == "sig") && shape.Random(value) {
+			h.add(key, value)
+		}
+	}
+	if last := path.Base(u.Path); strings.Contains(strings.ToLower(key+address), "hook") && secretLooking(shape.Neutral, last) {
+		h.add(key, last)
+	}
+}
+
+func secretLooking(role shape.Role, value string) bool {
+	if len(value) < 7 || role == shape.Public || shape.Placeholder(value) || strings.HasPrefix(value, "pk_") || isLocation(value) {
+		return false
+	}
+	switch {
+	case role == shape.Neutral:
+		return len(value) >= 20 && shape.Random(value) && !strings.ContainsAny(value, " \n,;{") && (len(value) != 36 || !shape.Digest(value))
+	case role == shape.Credential && len(value) < 10:
+		return false
+	}
+	return shape.Mixed(value) || shape.Random(value) || len(value) >= 20 || len(value) >= 16 && len(shape.Words(value)) != 2 && !strings.ContainsAny(value, "-_ ")
+}
+
+// isLocation recognises paths, host names and mail addresses.
+func isLocation(value string) bool {
+	if ext := path.Ext(value); len(ext) > 2 && !strings.ContainsAny(value, "!#$%^&*") &&
+		strings.Contains(".com.net.org.io.dev.app.co.ai.cloud.local.internal.json.pem.key.crt.p12.txt.yaml.yml.db.", ext+".") {
+		return true
+	}
+	for _, start := range []string{"./", "../", "~/", `C:\`} {
+		if strings.HasPrefix(value, start) {
+			return true
+		}
+	}
+	return value[0] == '/' && !shape.Random(value)
+}
+
+func (h *harvest) add(key, value string) {
+	if !h.seen[value] && len(value) >= minKnown {
+		h.seen[value] = true
+		if shape.Random(key) && key != strings.ToUpper(key) {
+			key = "" // the key is printed, and this one may be a secret itself
+		}
+		h.known = append(h.known, Known{h.source, key, value})
+	}
+}

@@ -1,0 +1,197 @@
+package secrets
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"guild/governance/secrets/internal/rules"
+	"guild/governance/secrets/internal/shape"
+)
+
+// finding is a secret that a rule accepted.
+type finding struct {
+	rule *rule
+	// match is what the rule matched and place the secret in it, both as
+	// offsets in the content. A path-only rule has neither.
+	match, place   span
+	secret, source string
+	depth, line    int
+}
+
+// search is one run of the engine over one text.
+type search struct {
+	*engine
+	path, commit string
+	// container is the path of the archive that the text is in.
+	container string
+	found     []finding
+
+	cache map[question]bool
+	whole map[question][]string // the matches of a rule with required rules
+}
+
+// question names something costly that a search works out only once.
+type question struct {
+	about any
+	layer *layer
+	line  span
+}
+
+func (s *search) remember(q question, answer func() bool) bool {
+	yes, ok := s.cache[q]
+	if !ok {
+		if s.cache == nil {
+			s.cache = map[question]bool{}
+		}
+		yes = answer()
+		s.cache[q] = yes
+	}
+	return yes
+}
+
+// scan adds the findings of a layer and of all that is encoded in it.
+func (s *search) scan(l *layer) {
+	all, values := s.narrow(l.text)
+	for _, c := range all {
+		s.examine(l, c)
+	}
+	for _, f := range values {
+		if l.isNew(f.match) {
+			if _, ok := s.verdict(l, f.rule, f.match); ok {
+				s.keep(l, f)
+			}
+		}
+	}
+	for child := range l.children {
+		s.scan(child)
+	}
+}
+
+func (s *search) examine(l *layer, c *candidates) {
+	r := c.rule
+	if r.locate == nil && r.Regex == "" {
+		if l.parent == nil {
+			s.examinePath(l, r)
+		}
+		return
+	}
+	var matches []span
+	if r.locate != nil {
+		matches = r.locate(l.text, c.keywords, s.path)
+	}
+	for _, w := range c.windows.Spans() {
+		if l.isNew(w) && r.plausible(l.slice(w)) && s.applies(r) {
+			matches = append(matches, r.matchesIn(l.text, w)...)
+		}
+	}
+	for _, m := range matches {
+		if !l.isNew(m) || !s.applies(r) || !s.triggered(l, r, m) {
+			continue
+		}
+		secret, ok := s.verdict(l, r, m)
+		if !ok || s.outOfScope(r, secret) {
+			continue
+		}
+		matched := l.slice(m)
+		if r.namesNoValue() {
+			secret = strings.TrimRight(string(matched), "\"'`; \t\r\n")
+		}
+		start := m.Start + max(0, bytes.LastIndex(matched, []byte(secret)))
+		m.Start += len(matched) - len(bytes.TrimLeft(matched, "\n"))
+		m.End = max(m.Start+1, m.End-len(matched)+len(bytes.TrimRight(matched, "\n")))
+		s.keep(l, finding{rule: r, match: m, place: span{Start: start, End: start + len(secret)}, secret: secret})
+	}
+}
+
+// examinePath applies a rule that has only a path. The secret is the file, so
+// a digest stands for it: other content is another secret.
+func (s *search) examinePath(l *layer, r *rule) {
+	if r.ID == pkcs12Rule && r.Origin == rules.Gitleaks {
+		name := strings.ToLower(s.path)
+		if !strings.HasSuffix(name, ".p12") && !strings.HasSuffix(name, ".pfx") && !isPKCS12(l.text) {
+			return
+		}
+	} else if !s.applies(r) {
+		return
+	}
+	if !s.excused(r.allow) && !s.outOfScope(r, "") {
+		sum := sha256.Sum256(l.text)
+		s.found = append(s.found, finding{rule: r, secret: hex.EncodeToString(sum[:])})
+	}
+}
+
+// isPKCS12 looks for the version and content type that open such a keystore.
+func isPKCS12(b []byte) bool {
+	return len(b) > 32 && b[0] == 0x30 && bytes.Contains(b[:9], []byte("\x02\x01\x03\x30")) &&
+		bytes.Contains(b[:32], []byte("\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07"))
+}
+
+func (s *search) keep(l *layer, f finding) {
+	f.match, f.place, f.depth = l.original(f.match), l.original(f.place), l.depth
+	s.found = append(s.found, f)
+}
+
+// matchesIn runs the expression on a window. One more byte on each side lets
+// \b, ^ and $ see the real neighbours; a match that uses it was made by the cut.
+func (r *rule) matchesIn(text []byte, w span) (matches []span) {
+	wide := withNeighbours(text, w)
+	for _, m := range r.regex.get().FindAllIndex(text[wide.Start:wide.End], -1) {
+		if m := (span{Start: wide.Start + m[0], End: wide.Start + m[1]}); m.Start >= w.Start && m.End <= w.End && m.End > m.Start {
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
+func withNeighbours(text []byte, s span) span {
+	return span{Start: max(0, s.Start-1), End: min(len(text), s.End+1)}
+}
+
+// applies reports whether the rule is meant for the path.
+func (s *search) applies(r *rule) bool {
+	if r.isGeneric() && s.gitleaksSkips() {
+		return false
+	}
+	return r.Path == "" || s.remember(question{about: r}, func() bool { return r.path.get().MatchString(s.path) })
+}
+
+// triggered reports whether one of the rule's keywords is in the text.
+func (s *search) triggered(l *layer, r *rule, m span) bool {
+	if r.locate != nil || r.hasKeyword(bytes.ToLower(l.slice(m))) {
+		return true
+	}
+	for ; l != nil; l = l.parent {
+		if s.remember(question{about: r, layer: l}, func() bool { return r.hasKeyword(l.lowered()) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) gitleaksSkips() bool {
+	return s.path != "" && s.remember(question{about: &s.skipped}, func() bool {
+		return s.skipped.get().MatchString(s.path) || s.skipped.get().MatchString(s.container)
+	})
+}
+
+// outOfScope narrows gitleaks' list of skipped paths to the rules that are
+// noisy there. A token with a vendor's prefix is one wherever it stands.
+func (s *search) outOfScope(r *rule, secret string) bool {
+	switch r.rank(secret) {
+	case vendorRank:
+		return false
+	case formatRank:
+		// Other people's packages are full of test keys.
+		return shape.ContainsAny("/"+s.path, "/vendor/", "/node_modules/", "/bower_components/", "/site-packages/") && s.gitleaksSkips()
+	default:
+		return s.gitleaksSkips()
+	}
+}
+
+// excused reports whether an allow-list covers the whole file or commit.
+func (s *search) excused(lists []*allowlist) bool {
+	return slices.ContainsFunc(lists, func(a *allowlist) bool { return a.coversFile(s.path, s.commit) })
+}
