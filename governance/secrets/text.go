@@ -59,8 +59,11 @@ func hasWideText(content []byte) bool {
 		if i < 0 {
 			return false
 		}
+		for i < len(content) && content[i] == 0 {
+			i++
+		}
 		n := 0
-		for content = content[i+1:]; len(content) > 1 && decode.Printable(content[0]) && content[1] == 0; content = content[2:] {
+		for content = content[i:]; len(content) > 1 && decode.Printable(content[0]) && content[1] == 0; content = content[2:] {
 			if n++; n == enough {
 				return true
 			}

@@ -81,7 +81,7 @@ func wider(r *rules.Rule) string {
 	if !ok || !strings.HasPrefix(strings.TrimPrefix(body, "(?i)"), `\b(`) {
 		return ""
 	}
-	return body + `(?:[\x60'"\s;,.:<>)\]}&\\\x00]|$)`
+	return body + `(?:[\x60'"\s;,.:<>)\]}&\x00]|\\[nr"']|$)`
 }
 
 // writer spells values as Go literals, and each outline only once.
