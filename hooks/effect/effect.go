@@ -1,0 +1,156 @@
+// Package effect is the one boundary between what an agent asks for and what
+// guild judges. A shell line, a file tool and a patch all become a list of
+// effects, in the order in which they would happen, on physically resolved
+// paths and parsed URLs. What cannot be known is marked, never guessed.
+package effect
+
+import "strings"
+
+// Kind is what an effect does.
+type Kind string
+
+// The kinds.
+const (
+	// Run is one simple command. A wrapper and the command that it wraps are one each.
+	Run Kind = "run"
+	// Execute runs the file at Path as a program or script, or sources it.
+	Execute Kind = "execute"
+	Read    Kind = "read"
+	// Create makes Path if it is missing and leaves the content of an existing one alone.
+	Create Kind = "create"
+	Append Kind = "append"
+	// Write creates Path, or replaces or edits its content.
+	Write Kind = "write"
+	// Delete removes Path. A move is a Delete and a Write.
+	Delete Kind = "delete"
+	// Chmod changes the mode, owner or attributes of Path. Detail holds a mode.
+	Chmod   Kind = "chmod"
+	Connect Kind = "connect"
+	// SetEnv exports or unsets Variable.
+	SetEnv Kind = "set-env"
+	// Repository is an operation of git's; see Git.
+	Repository Kind = "git"
+	// Danger is something that matters whatever the path; see Hazard.
+	Danger Kind = "hazard"
+)
+
+// Hazard names a danger that a program's arguments show.
+type Hazard string
+
+// The hazards.
+const (
+	// Wreck formats a disk, or halts or exhausts the machine.
+	Wreck Hazard = "wreck"
+	// Destroy removes a database or infrastructure.
+	Destroy     Hazard = "destroy"
+	Elevate     Hazard = "elevate"
+	RunDownload Hazard = "run-download"
+	// RevealSecret prints a credential that a tool keeps.
+	RevealSecret Hazard = "reveal-secret"
+	SkipHooks    Hazard = "skip-hooks"
+	// Unguard starts an agent host with its hooks off.
+	Unguard Hazard = "unguard"
+	// Impersonate hides from guild that an agent runs it, or gives it another home.
+	Impersonate Hazard = "impersonate"
+)
+
+// Marks that stand, inside a word or path, for text that only running the
+// command would tell. They are noncharacters, which no real name holds.
+const (
+	Unknown = "\uffff"
+	// Fetched is unknown text that came from the network.
+	Fetched = "\ufffe"
+)
+
+// Known reports whether text holds neither mark.
+func Known(text string) bool {
+	return !strings.Contains(text, Unknown) && !strings.Contains(text, Fetched)
+}
+
+// Shown replaces the marks for display.
+func Shown(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, Unknown, "…"), Fetched, "…")
+}
+
+// Variable is a change that the call makes to the environment.
+type Variable struct {
+	Name string `json:"name"`
+	// Value is never serialised, because it is often a secret.
+	Value string `json:"-"`
+	Unset bool   `json:"unset,omitempty"`
+}
+
+// Effect is one thing that a call would do.
+type Effect struct {
+	Kind Kind `json:"kind"`
+	// Words is the expanded command that has the effect; a file tool has none.
+	Words []string `json:"words,omitempty"`
+	// Program is the base name of a Run's first word, without ".exe".
+	Program string `json:"program,omitempty"`
+	// Dir is where a Run or a git operation happens, or empty if that is unknown.
+	Dir string `json:"dir,omitempty"`
+
+	// Path is absolute with symlinks resolved, or empty if not even its folder
+	// is known. Its later parts may hold a mark.
+	Path string `json:"path,omitempty"`
+	// Named is the absolute path as it was spelled, when a symlink makes that differ.
+	Named string `json:"named,omitempty"`
+	// Recursive extends the effect to everything beneath Path.
+	Recursive bool `json:"recursive,omitempty"`
+	// Sweep means that Path is one match of "*", so its whole folder is meant.
+	Sweep bool `json:"sweep,omitempty"`
+	// Moved marks a Delete whose content lives on elsewhere.
+	Moved bool `json:"moved,omitempty"`
+	// Unshown marks a Read that is copied or loaded and not printed or sent.
+	Unshown bool `json:"unshown,omitempty"`
+	// Downloaded marks a Write of content from the network, and an Execute of such a file.
+	Downloaded bool `json:"downloaded,omitempty"`
+
+	URL      *URL      `json:"url,omitempty"`
+	Variable *Variable `json:"variable,omitempty"`
+	Git      *Git      `json:"git,omitempty"`
+	Hazard   Hazard    `json:"hazard,omitempty"`
+	// Detail says in words what a Danger does, or holds a Chmod's mode.
+	Detail string `json:"detail,omitempty"`
+}
+
+// Changes reports whether the effect alters a file.
+func (e Effect) Changes() bool {
+	switch e.Kind {
+	case Create, Append, Write, Delete, Chmod:
+		return true
+	default:
+		return false
+	}
+}
+
+// Paths returns Path and, if it differs, Named.
+func (e Effect) Paths() []string {
+	switch {
+	case e.Path == "":
+		return nil
+	case e.Named == "":
+		return []string{e.Path}
+	default:
+		return []string{e.Path, e.Named}
+	}
+}
+
+// Subject is what the effect acts on, for display.
+func (e Effect) Subject() string {
+	switch e.Kind {
+	case Run, Repository:
+		return Shown(strings.Join(e.Words, " "))
+	case Connect:
+		return Shown(e.URL.String())
+	case SetEnv:
+		return e.Variable.Name
+	case Danger:
+		return Shown(string(e.Hazard) + ": " + e.Detail)
+	default:
+		if e.Path == "" {
+			return "(a path that is not known)"
+		}
+		return Shown(e.Path)
+	}
+}
