@@ -1,0 +1,233 @@
+package shell
+
+import (
+	"encoding/base64"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"guild/hooks/effect"
+)
+
+func builtinOf(name string) handler {
+	switch name {
+	case "cd", "pushd", "popd":
+		return (*analyzer).changeDir
+	case "echo", "printf":
+		return (*analyzer).print
+	case "pwd":
+		return func(a *analyzer, _ command) stream { return text(a.Get("PWD").Str + "\n") }
+	case "eval":
+		return func(a *analyzer, c command) stream { return a.script(strings.Join(c.args, " "), c.in) }
+	case "source", ".":
+		return (*analyzer).source
+	case "trap", "alias", "set", "shopt", "shift", "unset", "read", "export", "mapfile", "readarray":
+		return (*analyzer).shellState
+	case "true", "false", ":", "test", "[", "exit", "return", "sleep", "wait", "type":
+		return func(*analyzer, command) stream { return text("") }
+	}
+	return nil
+}
+
+func (a *analyzer) changeDir(c command) stream {
+	target := at(optionSyntax{}.parse(c.args).operands, 0)
+	switch {
+	case c.name == "popd" && len(a.pushed) > 0:
+		target, a.pushed = a.pushed[len(a.pushed)-1], a.pushed[:len(a.pushed)-1:len(a.pushed)-1]
+	case c.name == "popd":
+		target = effect.Unknown
+	case c.name == "pushd":
+		a.pushed = append(a.pushed, a.dir)
+	case len(c.args) == 0:
+		target = a.Get("HOME").Str
+	case target == "":
+		target = "."
+	case target == "-":
+		target = a.oldDir
+	}
+	a.oldDir, a.dir = a.dir, a.resolve(target)
+	return text("")
+}
+
+func (a *analyzer) print(c command) stream {
+	args := c.args
+	if c.name == "printf" && at(args, 0) == "-v" {
+		a.setVar(at(args, 1), a.format(from(args, 2)))
+		return text("")
+	}
+	if c.name == "printf" {
+		return func() string { return a.format(args) }
+	}
+	end, escapes := "\n", false
+	for len(args) > 0 && among("-n -e -E -ne -en", args[0]) {
+		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
+			end = ""
+		}
+		args = args[1:]
+	}
+	if escapes {
+		return func() string { return a.format([]string{"%b" + end, strings.Join(args, " ")}) }
+	}
+	return text(strings.Join(args, " ") + end)
+}
+
+func (a *analyzer) format(args []string) string {
+	if at(args, 0) == "--" {
+		args = args[1:]
+	}
+	format, args := at(args, 0), from(args, 1)
+	var all strings.Builder
+	for {
+		part, used, err := expand.Format(&expand.Config{}, withoutWidths(format), args[:len(args):len(args)])
+		if err != nil || !a.spend(len(part)) {
+			return effect.Unknown
+		}
+		all.WriteString(part)
+		if args = from(args, used); used == 0 || len(args) == 0 {
+			return all.String()
+		}
+	}
+}
+
+// withoutWidths drops padding, which means nothing here and can be made huge.
+func withoutWidths(format string) string {
+	parts := strings.Split(format, "%")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.TrimLeft(parts[i], "-+0123456789")
+	}
+	return strings.Join(parts, "%")
+}
+
+func (a *analyzer) shellState(c command) stream {
+	o := optionSyntax{valued: "-d -p -t -u -o", ordered: true}.parse(c.args)
+	switch c.name {
+	case "trap":
+		if len(o.operands) > 1 && o.operands[0] != "-" {
+			a.subshell(func() stream { return a.script(o.operands[0], nil) })
+		}
+	case "alias", "export":
+		for _, definition := range o.operands {
+			if name, value, found := strings.Cut(definition, "="); found && c.name == "alias" {
+				put(&a.aliases, name, value)
+			} else if found {
+				a.export(name, value)
+			}
+		}
+	case "set":
+		a.setOptions(optionSyntax{valued: "-o", ordered: true}.parse(c.args))
+	case "shopt":
+		a.dotglob = a.dotglob || o.has("-s") && strings.Contains(strings.Join(c.args, " "), "dotglob")
+	case "shift":
+		count, _ := strconv.Atoi(at(c.args, 0))
+		a.setArgs(from(a.arguments().List, max(count, 1)))
+	case "unset":
+		for _, name := range o.operands {
+			a.unset(name)
+		}
+	case "read":
+		a.readLine(o.operands, c.in.read())
+	default:
+		put(&a.vars, at(c.args, len(c.args)-1), expand.Variable{Set: true, Kind: expand.Indexed, List: lines(c.in.read())})
+	}
+	return text("")
+}
+
+func (a *analyzer) setOptions(o options) {
+	a.errexit = a.errexit || o.has("-e") || o.value("-o") == "errexit"
+	a.allexport = a.allexport || o.has("-a") || o.value("-o") == "allexport"
+	if o.dashes == 0 {
+		a.setArgs(o.operands)
+	}
+}
+
+func (a *analyzer) readLine(names []string, input string) {
+	line := at(lines(input), 0)
+	values := []string{line}
+	if len(names) > 1 {
+		values = strings.Fields(line)
+	}
+	for i, name := range names {
+		value := at(values, i)
+		if value == "" {
+			value = effect.Unknown
+		}
+		a.setVar(name, value)
+	}
+}
+
+// mktemp names a fresh file that nothing else can be.
+func (a *analyzer) mktemp(c command) stream {
+	o := optionSyntax{valued: "-p --suffix"}.parse(c.args)
+	dir := o.value("-p --tmpdir")
+	if template := at(o.operands, 0); dir == "" && template != "" && !o.has("-t --tmpdir") {
+		dir = filepath.Dir(template)
+	}
+	if dir == "" {
+		dir = os.TempDir()
+	}
+	a.temporaries++
+	name := filepath.Join(dir, "tmp.XXXXXX"+strconv.Itoa(a.temporaries))
+	a.touch(effect.Create, false, name)
+	put(&a.folders, a.resolve(name), o.has("-d --directory"))
+	return text(name + "\n")
+}
+
+// names gives the output of the programs that print file names.
+func (a *analyzer) names(c command) stream {
+	o, dir := optionSyntax{}.parse(c.args), a.dir
+	first := at(o.operands, 0)
+	switch {
+	case c.name == "ls":
+		return func() string { return a.listing(dir, o) }
+	case c.name == "whoami":
+		return text(a.Get("USER").Str + "\n")
+	case !effect.Known(first) || first == "":
+		return nil
+	case c.name == "basename":
+		return text(strings.TrimSuffix(filepath.Base(first), at(o.operands, 1)) + "\n")
+	case c.name == "dirname":
+		return text(filepath.Dir(first) + "\n")
+	case c.name == "which":
+		return text(first + "\n")
+	case a.resolve(first) == "":
+		return nil
+	}
+	return text(a.resolve(first) + "\n")
+}
+
+func (a *analyzer) listing(dir string, o options) string {
+	if o.has("-l -R -t -S") {
+		return effect.Unknown
+	}
+	if len(o.operands) == 0 {
+		o.operands = []string{"."}
+	}
+	var names []string
+	for _, name := range o.operands {
+		entries, err := a.readDir(a.paths.Resolve(dir, name))
+		if err != nil || o.has("-d") {
+			names = append(names, name)
+			continue
+		}
+		for _, entry := range entries {
+			if entry.Name()[0] != '.' || o.has("-a -A") {
+				names = append(names, entry.Name())
+			}
+		}
+	}
+	return strings.Join(names, "\n") + "\n"
+}
+
+// decoded is the output of `base64 -d`, a common way to carry a command.
+func decoded(in stream) stream {
+	return func() string {
+		plain, err := base64.StdEncoding.DecodeString(strings.TrimSpace(in.read()))
+		if err != nil {
+			return filtered(in).read()
+		}
+		return string(plain)
+	}
+}

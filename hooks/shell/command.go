@@ -1,0 +1,197 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"guild/hooks/effect"
+)
+
+// command is a simple command with its words expanded.
+type command struct {
+	name string
+	args []string
+	in   stream
+}
+
+// A handler emits a command's effects and returns its output.
+type handler func(*analyzer, command) stream
+
+func (a *analyzer) call(c *syntax.CallExpr, in stream) stream {
+	if len(c.Args) == 0 {
+		for _, as := range c.Assigns {
+			a.loading(func() []string { a.assign(as, false); return nil })
+		}
+		return text("")
+	}
+	var words []string
+	if among("env eval source .", c.Args[0].Lit()) && len(c.Args) > 1 {
+		words = append(a.loading(func() []string { return a.fields(c.Args[:2]) }), a.fields(c.Args[2:])...)
+	} else {
+		words = a.fields(c.Args)
+	}
+	for _, as := range c.Assigns {
+		name := as.Name.Value
+		outer, wasSet := a.vars[name]
+		a.words = words
+		a.loading(func() []string { a.assign(as, true); return nil })
+		defer func() {
+			if delete(a.vars, name); wasSet {
+				a.vars[name] = outer
+			}
+		}()
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	if alias, isAlias := a.aliases[words[0]]; isAlias {
+		delete(a.aliases, words[0])
+		defer put(&a.aliases, words[0], alias)
+		return a.script(alias+" "+quoted(words[1:]), in)
+	}
+	if a.funcs[words[0]] != nil {
+		return a.function(words[0], words[1:], in)
+	}
+	return a.run(words, in)
+}
+
+// quoted joins words so that a shell reads them back unchanged.
+func quoted(words []string) string {
+	var line strings.Builder
+	for _, word := range words {
+		line.WriteString("'" + strings.ReplaceAll(word, "'", `'\''`) + "' ")
+	}
+	return line.String()
+}
+
+// programName is lower case because macOS and Windows find RM as readily as rm.
+func programName(word string) string {
+	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	return strings.TrimSuffix(name, ".exe")
+}
+
+// run emits the effects of one program with its arguments.
+func (a *analyzer) run(words []string, in stream) stream {
+	if len(words) == 0 {
+		return nil
+	}
+	outer := a.words
+	a.words = words
+	defer func() { a.words = outer }()
+	c := command{programName(words[0]), words[1:], in}
+	a.emit(effect.Effect{Kind: effect.Run, Program: c.name, Dir: a.dir})
+	if strings.HasPrefix(words[0], effect.Fetched) {
+		a.hazard(effect.RunDownload, "runs text from the network as commands")
+		return nil
+	}
+	if strings.Contains(words[0], "/") || words[0] == effect.Unknown {
+		if content := a.execute(words[0]); content != "" {
+			return a.executable(content, c)
+		}
+	}
+	return a.nested(func() stream { return a.dispatch(c) })
+}
+
+func (a *analyzer) dispatch(c command) stream {
+	if builtin := builtinOf(c.name); builtin != nil {
+		return builtin(a, c)
+	}
+	if len(c.args) == 1 && among("--help --version", c.args[0]) {
+		return nil
+	}
+	a.applyVerbRules(c)
+	if handle := handlerOf(c.name); handle != nil {
+		return handle(a, c)
+	}
+	if i := slices.IndexFunc(fileTools, func(t fileTool) bool { return among(t.names, c.name) }); i >= 0 {
+		return a.fileTool(&fileTools[i], c)
+	}
+	a.opaque = true
+	if w, rest := wrapperOf(c); w != nil {
+		return a.wrap(w, command{c.name, rest, c.in})
+	}
+	a.otherProgram(c)
+	return filtered(c.in)
+}
+
+// otherProgram takes what is evident from the arguments of a program that no table describes.
+func (a *analyzer) otherProgram(c command) {
+	for i, arg := range c.args {
+		name, value, attached := strings.Cut(arg, "=")
+		if !attached {
+			value = at(c.args, i+1)
+		}
+		// -o also names formats, so only what looks like a path counts.
+		if among("-o -out --out --output --outfile --output-file --out-file", name) && strings.ContainsAny(value, "./") &&
+			!strings.ContainsAny(value, "={:,") && !effect.IsDir(a.resolve(value)) {
+			a.touch(effect.Write, false, value)
+		}
+		if isURL(arg) && !among("gh glab", c.name) {
+			a.connect(arg)
+		}
+	}
+}
+
+func isURL(word string) bool {
+	scheme, rest, found := strings.Cut(word, "://")
+	return found && rest != "" && among("http https ftp ftps ws wss ssh git git+https git+ssh", strings.ToLower(scheme)) && !strings.ContainsAny(rest, " \n")
+}
+
+// handlerOf is the table of programs that need code of their own.
+func handlerOf(name string) handler {
+	switch name {
+	case "git":
+		return (*analyzer).git
+	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh":
+		return (*analyzer).childShell
+	case "pwsh", "powershell":
+		return (*analyzer).childPowerShell
+	case "env":
+		return (*analyzer).envCommand
+	case "xargs", "parallel":
+		return (*analyzer).xargs
+	case "find", "gfind":
+		return (*analyzer).find
+	case "fd", "fdfind":
+		return (*analyzer).fd
+	case "cp", "mv", "ln", "install", "rsync", "scp", "gcp", "gmv", "ditto", "link":
+		return (*analyzer).transfer
+	case "chmod", "chown", "chgrp", "chattr", "chflags", "setfacl":
+		return (*analyzer).chmod
+	case "mkdir":
+		return (*analyzer).mkdir
+	case "mktemp":
+		return (*analyzer).mktemp
+	case "tee", "sponge":
+		return (*analyzer).tee
+	case "dd", "dcfldd":
+		return (*analyzer).dd
+	case "tar", "gtar", "bsdtar":
+		return (*analyzer).tar
+	case "zip", "unzip":
+		return (*analyzer).zip
+	case "curl", "wget", "aria2c", "http", "https", "xh", "fetch", "lynx", "w3m":
+		return (*analyzer).fetch
+	case "nc", "ncat", "netcat", "telnet", "socat", "ping", "ftp", "sftp":
+		return (*analyzer).socket
+	case "ssh":
+		return (*analyzer).ssh
+	case "psql", "pgcli", "mysql", "mariadb", "mycli", "sqlite3", "duckdb", "sqlcmd", "clickhouse-client", "clickhouse", "cqlsh", "cockroach", "snowsql", "usql", "mongo", "mongosh", "redis-cli", "valkey-cli":
+		return (*analyzer).database
+	case "guild":
+		return (*analyzer).guild
+	case "claude", "codex", "gemini", "copilot", "opencode", "cursor-agent":
+		return (*analyzer).agentHost
+	case "ls", "basename", "dirname", "realpath", "readlink", "which", "whoami":
+		return (*analyzer).names
+	}
+	switch {
+	case interpreterOf(name) != nil:
+		return (*analyzer).interpret
+	case isDiskTool(name):
+		return (*analyzer).diskTool
+	}
+	return nil
+}

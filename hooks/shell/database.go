@@ -1,0 +1,92 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+// database reads the statements that a client is given in its arguments, on its input or in a file that the line wrote.
+func (a *analyzer) database(c command) stream {
+	var scripts []string
+	for _, arg := range c.args {
+		if name, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(name, "--") {
+			arg = value
+		} else if len(arg) > 2 && among("-c -e", arg[:2]) {
+			arg = arg[2:]
+		}
+		if content := a.content(arg); content != nil {
+			arg = content()
+		}
+		scripts = append(scripts, arg)
+	}
+	if c.in != nil {
+		scripts = append(scripts, c.in())
+	}
+	destroys := destructiveSQL
+	switch {
+	case strings.HasPrefix(c.name, "mongo"):
+		destroys = destructiveMongo
+	case strings.HasSuffix(c.name, "-cli"):
+		destroys = func(script string) bool {
+			verb := strings.ToLower(at(strings.Fields(script), 0))
+			return among("flushall flushdb", verb) && !among("get set keys help", strings.ToLower(at(c.args, len(c.args)-2)))
+		}
+	case slices.Contains(c.args, ":memory:"):
+		return nil
+	}
+	if slices.ContainsFunc(scripts, destroys) {
+		a.hazard(effect.Destroy, dropsData)
+	}
+	return nil
+}
+
+func destructiveSQL(script string) bool {
+	found := false
+	for statement := range strings.SplitSeq(strings.ToLower(withoutLiterals(script, "--")), ";") {
+		words := strings.Fields(statement)
+		switch first := at(words, 0); {
+		case first == "rollback":
+			found = false
+		case first == "drop" && among("database schema table keyspace owned tablespace", at(words, 1)),
+			first == "truncate" && len(words) > 1,
+			first == "alter" && strings.Contains(statement, "drop column"),
+			first == "delete" && at(words, 1) == "from" && takesEveryRow(words):
+			found = true
+		}
+	}
+	return found
+}
+
+func takesEveryRow(words []string) bool {
+	i := slices.Index(words, "where")
+	return i < 0 || among("true 1 1=1", strings.Join(words[i+1:], ""))
+}
+
+func destructiveMongo(script string) bool {
+	code := strings.Join(strings.Fields(withoutLiterals(script, "//")), "")
+	return slices.ContainsFunc([]string{".dropDatabase(", ".drop(", ".deleteMany({})", ".deleteMany()", ".remove({})"}, func(call string) bool { return strings.Contains(code, call) })
+}
+
+// withoutLiterals replaces each quoted string with a placeholder and drops comments.
+func withoutLiterals(script, lineComment string) string {
+	var code strings.Builder
+	for script != "" {
+		switch first := script[:1]; {
+		case first == "'" || first == `"` || first == "`":
+			_, script, _ = strings.Cut(script[1:], first)
+			code.WriteString(" _ ")
+		case strings.HasPrefix(script, lineComment):
+			_, script, _ = strings.Cut(script, "\n")
+			code.WriteByte(' ')
+		case strings.HasPrefix(script, "/*"):
+			_, script, _ = strings.Cut(script, "*/")
+			code.WriteByte(' ')
+		default:
+			code.WriteString(first)
+			script = script[1:]
+		}
+	}
+	return code.String()
+}

@@ -1,0 +1,185 @@
+package shell
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"guild/hooks/effect"
+)
+
+// fields expands words into arguments.
+func (a *analyzer) fields(words []*syntax.Word) []string {
+	fields := make([]string, 0, len(words))
+	for _, word := range words {
+		if plain, isPlain := plainWord(word); isPlain {
+			fields = append(fields, plain)
+			continue
+		}
+		sweeps := endsInStar(word)
+		ok := a.expanding(word, func(config *expand.Config) error {
+			for field, err := range expand.FieldsSeq(config, word) {
+				if err != nil || !a.spend(len(field)+16) {
+					return err
+				}
+				if fields = append(fields, field); sweeps {
+					put(&a.swept, field, true)
+				}
+			}
+			return nil
+		})
+		if !ok {
+			fields = append(fields, effect.Unknown)
+		}
+	}
+	return fields
+}
+
+// plainWord is the fast path for a word that expands to itself.
+func plainWord(word *syntax.Word) (string, bool) {
+	if len(word.Parts) != 1 {
+		return "", false
+	}
+	switch part := word.Parts[0].(type) {
+	case *syntax.Lit:
+		return part.Value, part.Value == "[" || !strings.ContainsAny(part.Value, `\*?[{~`)
+	case *syntax.SglQuoted:
+		return part.Value, !part.Dollar
+	}
+	return "", false
+}
+
+func endsInStar(word *syntax.Word) bool {
+	last, isLiteral := word.Parts[len(word.Parts)-1].(*syntax.Lit)
+	if !isLiteral {
+		return false
+	}
+	folder, name, found := cutLast(strings.TrimSuffix(last.Value, "/"), "/")
+	if !found {
+		name = folder
+	}
+	return (found || len(word.Parts) == 1) && among("* ** .* .[!.]* .[^.]* .??* {*,.*} {.*,*} {,.}* {.,}*", name)
+}
+
+func cutLast(s, separator string) (before, after string, found bool) {
+	if i := strings.LastIndex(s, separator); i >= 0 {
+		return s[:i], s[i+len(separator):], true
+	}
+	return s, "", false
+}
+
+// literal expands a word without splitting or globbing.
+func (a *analyzer) literal(word *syntax.Word) string { return a.expandOne(word, expand.Literal) }
+
+func (a *analyzer) document(word *syntax.Word) string { return a.expandOne(word, expand.Document) }
+
+func (a *analyzer) expandOne(word *syntax.Word, how func(*expand.Config, *syntax.Word) (string, error)) (value string) {
+	if word == nil {
+		return ""
+	}
+	ok := a.expanding(word, func(config *expand.Config) (err error) {
+		value, err = how(config, word)
+		return err
+	})
+	if !ok || !a.spend(len(value)) {
+		return effect.Unknown
+	}
+	return value
+}
+
+// expanding runs an expansion, and reports whether its result can be used.
+// Every substitution in the word is walked once, whether or not it is reached.
+func (a *analyzer) expanding(word *syntax.Word, run func(*expand.Config) error) (ok bool) {
+	outputs, defaulted := a.substitutionsIn(word)
+	defer func() {
+		// The library panics on some of zsh's and bash's rarer expansions.
+		if recover() != nil {
+			ok = false
+		}
+	}()
+	err := run(&expand.Config{
+		Env: lookup{a, defaulted},
+		CmdSubst: func(w io.Writer, s *syntax.CmdSubst) error {
+			output := outputs[s].read()
+			if !a.spend(len(output)) {
+				return a.err
+			}
+			_, err := io.WriteString(w, output)
+			return err
+		},
+		ProcSubst: func(s *syntax.ProcSubst) (string, error) {
+			a.temporaries++
+			name := "/dev/fd/" + strconv.Itoa(62+a.temporaries)
+			put(&a.files, a.resolve(name), outputs[s])
+			return name, nil
+		},
+		ReadDir2: a.readDir, GlobStar: true, ExtGlob: true, DotGlob: a.dotglob,
+	})
+	if err != nil && strings.Contains(err.Error(), "brace expansion") {
+		a.fail(fmt.Errorf("%w: %w", ErrLimit, err))
+	}
+	return err == nil
+}
+
+// substitutionsIn walks the commands inside a node. It returns their outputs,
+// and the variables for which the node supplies a default.
+func (a *analyzer) substitutionsIn(node syntax.Node) (outputs map[syntax.Node]stream, defaulted []string) {
+	walk := func(n syntax.Node, list []*syntax.Stmt) {
+		if outputs == nil {
+			outputs = map[syntax.Node]stream{}
+		}
+		outputs[n] = a.subshell(func() stream { return a.stmts(list, a.stdin) })
+	}
+	syntax.Walk(node, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.CmdSubst:
+			walk(n, n.Stmts)
+			return false
+		case *syntax.ProcSubst:
+			walk(n, n.Stmts)
+			return false
+		case *syntax.ParamExp:
+			if n.Exp != nil && n.Param != nil && among(":- - := =", n.Exp.Op.String()) {
+				defaulted = append(defaulted, n.Param.Value)
+			}
+			a.chargeReplacement(n)
+		}
+		return a.err == nil
+	})
+	return outputs, defaulted
+}
+
+// chargeReplacement pays in advance for ${x//a/b}, which can square a value's size in one step.
+func (a *analyzer) chargeReplacement(p *syntax.ParamExp) {
+	if p.Repl == nil || !p.Repl.All || p.Param == nil || p.Repl.With == nil {
+		return
+	}
+	with := len(p.Repl.With.Lit())
+	if with == 0 {
+		with = len(a.literal(p.Repl.With))
+	}
+	a.spend(len(a.Get(p.Param.Value).Str) * (with + 1))
+}
+
+// maxWalk bounds the entries that globs and finds of one line may look at.
+const maxWalk = 200_000
+
+func (a *analyzer) readDir(dir string) ([]fs.DirEntry, error) {
+	if a.err != nil || a.place != here || !effect.Known(dir) {
+		return nil, fs.ErrNotExist
+	}
+	entries, err := os.ReadDir(dir)
+	if a.walked += len(entries) + 1; a.walked > maxWalk {
+		a.fail(fmt.Errorf("%w: its patterns cover more than %d files", ErrLimit, maxWalk))
+	}
+	if os.IsPermission(err) {
+		return nil, nil
+	}
+	return entries, err
+}

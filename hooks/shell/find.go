@@ -1,0 +1,332 @@
+package shell
+
+import (
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
+	"mvdan.cc/sh/v3/syntax"
+
+	"guild/hooks/effect"
+)
+
+// How many entries a find looks at, nearest first: for a command that changes files, and for one that reads them.
+const (
+	findChangeBudget = 20_000
+	findReadBudget   = 500
+)
+
+// found is one file that find visits.
+type found struct {
+	// name is as find prints it.
+	name, path string
+	mode       fs.FileMode
+	depth      int
+	pruned     bool
+	// actions are the indexes of the actions that the expression reaches.
+	actions []int
+}
+
+type findTest func(*found) bool
+
+// findExpression is find's arguments after the start points.
+type findExpression struct {
+	args               []string
+	test               findTest
+	actions            [][]string
+	minDepth, maxDepth int
+	// selective is false if the expression takes every file.
+	selective bool
+	nesting   int
+}
+
+func (a *analyzer) find(c command) stream {
+	args := c.args
+	for among("-H -L -P -E -x -s", at(args, 0)) {
+		args = args[1:]
+	}
+	split := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
+	if split < 0 {
+		split = len(args)
+	}
+	starts := args[:split]
+	if split == 0 {
+		starts = []string{"."}
+	}
+	x := &findExpression{args: args[split:], maxDepth: math.MaxInt}
+	x.test = x.or()
+	if len(x.actions) == 0 {
+		tests, action := x.test, x.action("-print")
+		x.test = func(f *found) bool { return tests(f) && action(f) }
+	}
+	var outputs []stream
+	for i, action := range x.actions {
+		outputs = append(outputs, a.findAction(x, starts, i, action))
+	}
+	return a.concat(outputs)
+}
+
+func (a *analyzer) findAction(x *findExpression, starts []string, index int, action []string) stream {
+	dir := a.dir
+	if strings.HasPrefix(action[0], "-print") {
+		return func() string { return strings.Join(a.search(x, dir, starts, index, a.listBudget()), "\n") + "\n" }
+	}
+	deletes := action[0] == "-delete" || among("rm shred unlink", programName(at(action, 1)))
+	if deletes && !x.selective && x.maxDepth > 1 {
+		for _, start := range starts {
+			a.touch(effect.Delete, true, start+"/")
+		}
+		return nil
+	}
+	budget := findChangeBudget
+	if action[0] != "-delete" && !changesFiles(action[1:]) {
+		budget = findReadBudget
+	}
+	names := a.search(x, dir, starts, index, budget)
+	if action[0] == "-delete" {
+		for _, name := range names {
+			// -delete fails on a folder that still holds anything.
+			if !effect.IsDir(a.on(effect.Delete, name, false).Path) {
+				a.touch(effect.Delete, true, name)
+			}
+		}
+		return nil
+	}
+	a.forEach(action[1:], "{}", names)
+	return nil
+}
+
+// listBudget is how far a printed listing is followed, which depends on who reads it.
+func (a *analyzer) listBudget() int {
+	if at(a.words, 0) == "xargs" && !changesFiles(a.words) {
+		return findReadBudget
+	}
+	return findChangeBudget
+}
+
+func changesFiles(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return among("rm unlink shred mv cp truncate sed perl tee chmod chown sh bash zsh git gzip trash rimraf dd ln", programName(word))
+	})
+}
+
+// search returns the names for which the expression reaches an action.
+func (a *analyzer) search(x *findExpression, dir string, starts []string, action, budget int) []string {
+	var names []string
+	visit := func(f *found) {
+		if f.depth >= x.minDepth && f.depth <= x.maxDepth {
+			x.test(f)
+		}
+		if slices.Contains(f.actions, action) {
+			if names = append(names, f.name); !x.selective {
+				put(&a.swept, f.name, true)
+			}
+		}
+	}
+	for _, start := range starts {
+		root := a.paths.Resolve(dir, start)
+		info, err := os.Stat(root)
+		if err != nil || a.place != here {
+			names = append(names, start+"/"+effect.Unknown)
+			continue
+		}
+		if a.walkTree(found{name: start, path: root, mode: info.Mode()}, x.maxDepth, budget, visit) || budget == findReadBudget || a.env.Watched == nil {
+			continue
+		}
+		for _, path := range a.env.Watched() {
+			if rest, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rest) {
+				visit(&found{name: start + "/" + filepath.ToSlash(rest), path: path, depth: 1 + strings.Count(filepath.ToSlash(rest), "/")})
+			}
+		}
+	}
+	return names
+}
+
+// walkTree visits breadth first, and reports whether it saw everything. It
+// leaves the inside of node_modules alone, which is large and nobody's work.
+func (a *analyzer) walkTree(root found, maxDepth, budget int, visit func(*found)) bool {
+	for queue := []found{root}; len(queue) > 0 && a.step(); queue = queue[1:] {
+		f := &queue[0]
+		visit(f)
+		if !f.mode.IsDir() || f.pruned || f.depth >= maxDepth || f.depth > 0 && (filepath.Base(f.path) == "node_modules" || among("/proc /sys", f.path)) {
+			continue
+		}
+		if budget <= 0 {
+			continue
+		}
+		entries, _ := a.readDir(f.path)
+		budget -= len(entries)
+		for _, entry := range entries {
+			name := strings.TrimSuffix(f.name, "/") + "/" + entry.Name()
+			queue = append(queue, found{name: name, path: filepath.Join(f.path, entry.Name()), mode: entry.Type(), depth: f.depth + 1})
+		}
+	}
+	return budget > 0
+}
+
+func (x *findExpression) next() string {
+	arg := at(x.args, 0)
+	x.args = from(x.args, 1)
+	return arg
+}
+
+func (x *findExpression) or() findTest {
+	alternatives := []findTest{x.and()}
+	for among("-o -or ,", at(x.args, 0)) {
+		x.next()
+		alternatives = append(alternatives, x.and())
+	}
+	return func(f *found) bool { return slices.ContainsFunc(alternatives, func(t findTest) bool { return t(f) }) }
+}
+
+func (x *findExpression) and() findTest {
+	var all []findTest
+	for len(x.args) > 0 && !among("-o -or , )", x.args[0]) {
+		all = append(all, x.primary(false))
+	}
+	return func(f *found) bool { return !slices.ContainsFunc(all, func(t findTest) bool { return !t(f) }) }
+}
+
+func always(*found) bool { return true }
+
+// primary reads one test. A test that is not modelled passes, negated or not.
+func (x *findExpression) primary(negated bool) findTest {
+	arg := x.next()
+	for arg == "!" || arg == "-not" {
+		arg, negated = x.next(), !negated
+	}
+	test := x.modelled(arg, negated)
+	switch {
+	case test == nil:
+		return always
+	case negated:
+		return func(f *found) bool { return !test(f) }
+	}
+	return test
+}
+
+func (x *findExpression) modelled(arg string, negated bool) findTest {
+	switch arg {
+	case "(":
+		if x.nesting++; x.nesting > maxNesting {
+			return nil
+		}
+		defer func() { x.next(); x.nesting-- }()
+		return x.or()
+	case "-name", "-iname", "-path", "-ipath", "-wholename", "-regex", "-iregex":
+		x.selective = x.selective || at(x.args, 0) != "*" || negated
+		return nameTest(arg, x.next())
+	case "-type":
+		kinds := x.next()
+		x.selective = x.selective || !strings.ContainsAny(kinds, "fd")
+		return func(f *found) bool {
+			return f.mode.IsDir() && strings.Contains(kinds, "d") || f.mode.IsRegular() && strings.Contains(kinds, "f") || f.mode&fs.ModeSymlink != 0 && strings.Contains(kinds, "l")
+		}
+	case "-empty", "-size", "-mtime", "-mmin", "-atime", "-ctime", "-amin", "-cmin":
+		x.selective = true
+		if arg == "-empty" {
+			return isEmptyFile
+		}
+		return measureTest(arg, x.next())
+	case "-maxdepth":
+		x.maxDepth, _ = strconv.Atoi(x.next())
+	case "-mindepth":
+		x.minDepth, _ = strconv.Atoi(x.next())
+	case "-prune":
+		return func(f *found) bool { f.pruned = true; return true }
+	case "-xtype", "-lname":
+		x.next()
+		x.selective = true
+		return func(f *found) bool { return f.mode&fs.ModeSymlink != 0 }
+	case "-newer", "-newermt", "-user", "-group", "-perm", "-links", "-inum", "-samefile":
+		x.next()
+		x.selective = true
+	case "-regextype", "-fstype":
+		x.next()
+	case "-printf":
+		x.next()
+		return x.action("-print")
+	case "-delete", "-print", "-print0":
+		return x.action(arg)
+	case "-exec", "-execdir", "-ok", "-okdir":
+		words := []string{arg}
+		for len(x.args) > 0 && x.args[0] != ";" && (x.args[0] != "+" || words[len(words)-1] != "{}") {
+			words = append(words, x.next())
+		}
+		x.next()
+		return x.action(words...)
+	}
+	return nil
+}
+
+func (x *findExpression) action(words ...string) findTest {
+	index := len(x.actions)
+	x.actions = append(x.actions, words)
+	return func(f *found) bool { f.actions = append(f.actions, index); return true }
+}
+
+func nameTest(test, wanted string) findTest {
+	expression, err := wanted, error(nil)
+	if !strings.HasSuffix(test, "regex") {
+		expression, err = pattern.Regexp(wanted, 0)
+	} else if strings.Contains(wanted, `\(`) || strings.Contains(wanted, `\|`) {
+		expression = strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(wanted)
+	}
+	if strings.HasPrefix(test, "-i") {
+		expression = "(?i)" + expression
+	}
+	compiled, compileErr := regexp.Compile("^(?:" + expression + ")$")
+	if err != nil || compileErr != nil {
+		return nil
+	}
+	return func(f *found) bool {
+		if test == "-name" || test == "-iname" {
+			return compiled.MatchString(filepath.Base(f.name))
+		}
+		return compiled.MatchString(f.name)
+	}
+}
+
+// fd takes a regular expression and folders, and passes over hidden and ignored files unless told.
+func (a *analyzer) fd(c command) stream {
+	args, run := c.args, []string(nil)
+	if i := slices.IndexFunc(args, func(arg string) bool { return among("-x -X --exec --exec-batch", arg) }); i >= 0 {
+		args, run = args[:i], args[i+1:]
+	}
+	o := optionSyntax{valued: "-e -t -d -E --extension --type --max-depth --exclude"}.parse(args)
+	words := append(slices.Clone(from(o.operands, 1)), "-mindepth", "1")
+	if !o.has("-H -u --hidden --unrestricted") {
+		words = append(words, "-name", ".*", "-prune", "-o")
+	}
+	if wanted := at(o.operands, 0); o.has("-g --glob") {
+		words = append(words, "-name", wanted)
+	} else {
+		words = append(words, "-regex", ".*/"+strings.Replace("[^/]*"+wanted+"[^/]*", "[^/]*^", "", 1))
+	}
+	if extension := o.value("-e --extension"); extension != "" {
+		words = append(words, "-name", "*."+extension)
+	}
+	if kind := o.value("-t --type"); kind != "" {
+		words = append(words, "-type", kind[:1])
+	}
+	if len(run) == 0 {
+		return a.find(command{args: append(words, "-print")})
+	}
+	return a.find(command{args: slices.Concat(words, []string{"-exec"}, run, []string{"{}", ";"})})
+}
+
+func matches(wanted, name string) bool {
+	matched, _ := filepath.Match(wanted, name)
+	return matched
+}
+
+// glob expands a pattern that a program, and not the shell, is given.
+func (a *analyzer) glob(wanted string) []string {
+	return a.fields([]*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: wanted}}}})
+}

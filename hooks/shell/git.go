@@ -1,0 +1,296 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+// gitReaders are the verbs that never change anything, and gitWriters the other common ones.
+// A verb in neither list may be an alias, which is the only reason to ask git.
+const (
+	gitReaders = "status log diff show blame annotate grep ls-files ls-tree ls-remote rev-parse rev-list describe shortlog cat-file show-ref show-branch " +
+		"for-each-ref merge-base name-rev whatchanged diff-tree diff-index diff-files check-ignore check-attr check-ref-format count-objects cherry " +
+		"range-diff verify-commit verify-tag fsck help version var difftool"
+	gitWriters = "add stage rm mv commit push pull fetch clone init merge rebase am cherry-pick revert reset checkout restore switch clean stash branch tag " +
+		"config remote worktree submodule reflog gc prune repack update-ref update-index read-tree checkout-index commit-tree write-tree hash-object " +
+		"symbolic-ref filter-branch filter-repo fast-import send-pack apply bisect archive bundle format-patch notes lfs sparse-checkout maintenance credential hook subtree replace"
+	// gitHooked are the verbs that run a hook that can refuse.
+	gitHooked = "commit push merge pull rebase am cherry-pick revert"
+)
+
+// gitCall is a git command after its global options.
+type gitCall struct {
+	verb string
+	args []string
+	in   stream
+	// settings are the -c options, with lower-case keys.
+	settings map[string]string
+}
+
+func (a *analyzer) git(c command) stream {
+	o := optionSyntax{valued: "-C -c --git-dir --work-tree --namespace --config-env --super-prefix", ordered: true}.parse(c.args)
+	if len(o.operands) == 0 || o.has("--help -h --version") {
+		return nil
+	}
+	outer := a.dir
+	defer func() { a.dir = outer }()
+	for _, dir := range slices.Concat(o.values("-C"), o.values("--work-tree")) {
+		if dir != "" {
+			a.dir = a.resolve(a.tilde(dir))
+		}
+	}
+	g := gitCall{verb: o.operands[0], args: o.operands[1:], in: c.in}
+	for _, setting := range o.values("-c --config-env") {
+		key, value, _ := strings.Cut(setting, "=")
+		put(&g.settings, strings.ToLower(key), value)
+	}
+	for range 10 {
+		alias := a.gitAlias(g)
+		if script, isShell := strings.CutPrefix(alias, "!"); isShell {
+			a.hookSettings(g)
+			return a.child(script+" "+quoted(g.args), g.args, c.in)
+		}
+		words := aliasWords(alias)
+		if len(words) == 0 {
+			break
+		}
+		if strings.HasPrefix(words[0], "-") {
+			return a.nested(func() stream { return a.git(command{c.name, slices.Concat(words, g.args), c.in}) })
+		}
+		g.verb, g.args = words[0], slices.Concat(words[1:], g.args)
+	}
+	return a.gitVerb(g)
+}
+
+func (a *analyzer) gitAlias(g gitCall) string {
+	if among(gitReaders, g.verb) || among(gitWriters, g.verb) || !effect.Known(g.verb) {
+		return ""
+	}
+	key := "alias." + strings.ToLower(g.verb)
+	if alias, given := g.settings[key]; given {
+		return alias
+	}
+	for name, v := range a.vars {
+		if n, isKey := strings.CutPrefix(name, "GIT_CONFIG_KEY_"); isKey && strings.EqualFold(v.Str, key) {
+			return a.vars["GIT_CONFIG_VALUE_"+n].Str
+		}
+	}
+	if alias, defined := a.gitAliases[key]; defined {
+		return alias
+	}
+	alias := strings.TrimSpace(a.askGit(a.dir, "config", "--get", key))
+	if !effect.Known(alias) {
+		alias = ""
+	}
+	put(&a.gitAliases, key, alias)
+	return alias
+}
+
+// maxQuestions bounds the git processes that one line can start.
+const maxQuestions = 32
+
+func (a *analyzer) askGit(dir string, args ...string) string {
+	if a.env.Git == nil || a.place != here || !effect.IsDir(dir) {
+		return effect.Unknown
+	}
+	if a.questions++; a.questions > maxQuestions {
+		a.fail(fmt.Errorf("%w: it needs more than %d answers from git", ErrLimit, maxQuestions))
+		return effect.Unknown
+	}
+	answer, err := a.env.Git(dir, args...)
+	if err != nil {
+		return effect.Unknown
+	}
+	return answer
+}
+
+func aliasWords(line string) []string {
+	words := strings.Fields(line)
+	for i, word := range words {
+		words[i] = strings.Trim(word, `"'`)
+	}
+	return words
+}
+
+func (a *analyzer) hookSettings(g gitCall) {
+	for key := range g.settings {
+		if governsHooks(key) {
+			a.hazard(effect.SkipHooks, "overrides the setting that chooses git's hooks")
+			break
+		}
+	}
+	if name := a.hookSwitch(); name != "" {
+		a.hazard(effect.SkipHooks, "sets "+name)
+	}
+	if how := a.disguise(); how != "" && !strings.HasPrefix(how, "HOME") {
+		a.hazard(effect.Impersonate, "runs git's hooks with "+how)
+	}
+}
+
+func (a *analyzer) gitVerb(g gitCall) stream {
+	if at(g.args, 0) == "--help" || at(g.args, 0) == "-h" {
+		return nil
+	}
+	if among(gitReaders, g.verb) {
+		return a.gitQuery(g)
+	}
+	if among(gitHooked, g.verb) {
+		a.hookSettings(g)
+	}
+	switch g.verb {
+	case "add", "stage", "rm", "mv", "update-index", "apply":
+		a.gitStage(g)
+	case "commit":
+		a.gitCommit(g)
+	case "push":
+		a.gitPush(g)
+	case "merge", "pull", "rebase", "am", "cherry-pick", "revert":
+		a.gitIntegrate(g)
+	case "reset", "checkout", "restore", "switch", "read-tree", "checkout-index":
+		a.gitOverwrite(g)
+	case "clean":
+		a.gitClean(g)
+	case "stash":
+		a.gitStash(g)
+	case "branch", "worktree", "update-ref":
+		a.gitRefs(g)
+	case "config":
+		a.gitConfig(g)
+	case "clone", "fetch":
+		a.gitFetch(g)
+	default:
+		a.gitOther(g)
+	}
+	return nil
+}
+
+func (g gitCall) parse(valued string) options {
+	return optionSyntax{valued: valued, attached: "-S", abbreviates: true}.parse(g.args)
+}
+
+func (a *analyzer) repository(g gitCall, op effect.Git) {
+	op.Verb, op.Args = g.verb, g.args
+	a.emit(effect.Effect{Kind: effect.Repository, Dir: a.dir, Git: &op})
+}
+
+// gitQuery gives the output of the questions whose answers feed other commands.
+func (a *analyzer) gitQuery(g gitCall) stream {
+	o, dir := optionSyntax{valued: "--output"}.parse(g.args), a.dir
+	a.touch(effect.Write, false, o.values("--output")...)
+	onlyGiven := func(allowed string) bool {
+		return !slices.ContainsFunc(o.given, func(given option) bool { return !among(allowed, given.name) }) && effect.Known(strings.Join(g.args, ""))
+	}
+	switch {
+	case g.verb == "ls-remote":
+		a.gitRemote(at(o.operands, 0))
+	case o.has("--no-index"):
+		a.touch(effect.Read, false, o.operands...)
+	case g.verb == "rev-parse" && at(g.args, 0) == "--show-toplevel" && dir == a.env.Root:
+		return text(dir + "\n")
+	case g.verb == "rev-parse" && len(o.given) > 0 && onlyGiven("--show-toplevel --git-dir --git-common-dir --absolute-git-dir --git-path"),
+		g.verb == "ls-files" && onlyGiven("-z -o -m -i -d -c --others --modified --ignored --deleted --cached --exclude-standard --directory"),
+		g.verb == "diff" && o.has("--name-only") && onlyGiven("-z --name-only --cached --staged --diff-filter --relative"):
+		return func() string { return a.askGit(dir, append([]string{g.verb}, g.args...)...) }
+	}
+	return nil
+}
+
+func (a *analyzer) gitRemote(remote string) {
+	if host, isRemote := remoteHost(remote); isURL(remote) {
+		a.connect(remote)
+	} else if isRemote && !strings.HasPrefix(remote, "file:") {
+		a.connect("ssh://" + host)
+	}
+}
+
+func (a *analyzer) gitFetch(g gitCall) {
+	o := g.parse("-b -o -c -j --branch --origin --depth --config --filter --template --reference --jobs")
+	a.gitRemote(at(o.operands, 0))
+	if g.verb == "fetch" {
+		a.repository(g, effect.Git{Op: effect.Alter})
+		return
+	}
+	a.opaque = true
+	into := at(o.operands, 1)
+	if into == "" {
+		into = strings.TrimSuffix(programName(strings.TrimSuffix(at(o.operands, 0), "/")), ".git")
+	}
+	e := a.on(effect.Create, into, true)
+	e.Downloaded = true
+	a.emit(e)
+}
+
+func (a *analyzer) gitConfig(g gitCall) {
+	o := g.parse("-f --file --type --default --blob --comment")
+	words, verb := o.operands, ""
+	if among("get set unset list edit rename-section remove-section", at(words, 0)) {
+		verb, words = words[0], words[1:]
+	}
+	key := strings.ToLower(at(words, 0))
+	sections := o.has("--rename-section --remove-section") || strings.HasSuffix(verb, "-section")
+	changes := sections || o.has("--unset --unset-all") || verb == "unset" || len(words) > 1
+	if !changes || among("get list", verb) || o.has("--get --get-all --get-regexp --get-urlmatch -l --list") {
+		return
+	}
+	a.repository(g, effect.Git{Op: effect.Alter})
+	if governsHooks(key) || sections && key == "core" {
+		a.hazard(effect.SkipHooks, "changes "+key+", which chooses git's hooks")
+	}
+	if strings.HasPrefix(key, "alias.") {
+		put(&a.gitAliases, key, at(words, 1))
+		if strings.Contains(at(words, 1), "--no-verify") {
+			a.hazard(effect.SkipHooks, "defines an alias that passes --no-verify")
+		}
+	}
+	if file := o.value("-f --file"); file != "" && !strings.HasSuffix(file, "config") {
+		a.touch(effect.Write, false, file)
+	}
+}
+
+func (a *analyzer) gitOther(g gitCall) {
+	o := optionSyntax{valued: "-o --output"}.parse(g.args)
+	first := at(o.operands, 0)
+	op := effect.Alter
+	switch g.verb {
+	case "commit-tree", "fast-import", "send-pack":
+		a.hazard(effect.SkipHooks, "uses git "+g.verb+", which runs no hook")
+	case "filter-branch", "filter-repo":
+		if !o.has("--analyze --dry-run") {
+			op = effect.DropHistory
+		}
+	case "reflog":
+		if !among("expire delete drop", first) || o.has("-n --dry-run") {
+			return
+		}
+		op = effect.DropHistory
+	case "gc", "prune":
+		if among("now all", o.value("--prune")) || g.verb == "prune" && !o.has("-n --dry-run") {
+			op = effect.DropHistory
+		}
+	case "submodule":
+		if first == "foreach" {
+			a.subshell(func() stream {
+				a.dir = ""
+				return a.script(strings.Join(optionSyntax{ordered: true}.parse(from(g.args, slices.Index(g.args, first)+1)).operands, " "), nil)
+			})
+		}
+	case "bisect":
+		if first == "run" {
+			a.run(from(g.args, 1), nil)
+		}
+	case "credential":
+		if first == "fill" {
+			a.hazard(effect.RevealSecret, printsSecret)
+		}
+	case "archive":
+		a.touch(effect.Write, false, o.values("-o --output")...)
+		return
+	}
+	lists := among("remote tag submodule notes symbolic-ref", g.verb) && (first == "" || among("show get-url status list", first) || o.has("-l --list --contains --points-at --short"))
+	if !lists {
+		a.repository(g, effect.Git{Op: op})
+	}
+}

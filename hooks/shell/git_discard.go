@@ -1,0 +1,134 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+// This file reads the git verbs that can throw work away. Whether they would is the gate's question.
+
+func (a *analyzer) gitOverwrite(g gitCall) {
+	o := g.parse("-b -B -c -C -s --source --orphan --create --pathspec-from-file --conflict")
+	op := effect.Git{Op: effect.Discard}
+	forced := o.has("-f --discard-changes") || o.exactly("--force") || g.verb == "checkout" && o.has("--force")
+	switch g.verb {
+	case "reset":
+		if !o.has("--hard") {
+			op.Op, op.Paths = effect.Stage, o.operands
+		}
+	case "restore":
+		o = optionSyntax{valued: "-s --source --pathspec-from-file", abbreviates: true}.parse(g.args)
+		op.Paths, op.KeepsIndex = o.operands, !o.has("-S --staged -s --source")
+		if o.has("-S --staged") && !o.has("-W --worktree") {
+			op.Op = effect.Stage
+		}
+	case "checkout":
+		op.Paths, op.KeepsIndex = a.checkoutPaths(o)
+		if len(op.Paths) == 0 && !forced && !o.has("--pathspec-from-file") {
+			op.Op = effect.Alter
+		}
+	case "switch":
+		if !forced {
+			op.Op = effect.Alter
+		}
+	case "read-tree":
+		if !o.has("-u") || !o.has("--reset") {
+			op.Op = effect.Stage
+		}
+	case "checkout-index":
+		if op.Paths, op.KeepsIndex = o.operands, true; !forced || o.has("--prefix") {
+			op.Op = effect.Alter
+		}
+	}
+	// Resolving a conflict, or choosing hunks at a prompt, is no accident.
+	if o.has("-p --patch") || o.exactly("--ours --theirs") {
+		op.Op = effect.Alter
+	}
+	a.repository(g, op)
+}
+
+// checkoutPaths tells paths from a revision as git does, by "--" or else by what exists.
+func (a *analyzer) checkoutPaths(o options) (paths []string, fromIndex bool) {
+	first := at(o.operands, 0)
+	switch {
+	case o.dashes >= 0:
+		return o.operands[o.dashes:], o.dashes == 0
+	case o.has("-b -B --orphan --detach -t --track"):
+		return nil, false
+	case effect.Exists(a.resolve(first)) || strings.ContainsAny(first, "*?") || strings.HasPrefix(first, ":"):
+		return o.operands, true
+	}
+	return from(o.operands, 1), false
+}
+
+func (a *analyzer) gitClean(g gitCall) {
+	o := g.parse("-e --exclude")
+	if o.has("-n --dry-run -i --interactive") {
+		return
+	}
+	// The arguments are rebuilt from what was understood, so that the gate's dry run stays one.
+	g.args = nil
+	for _, given := range o.given {
+		if among("-d -x -X -f", given.name) {
+			g.args = append(g.args, given.name)
+		} else if o.lists("--force", given.name) {
+			g.args = append(g.args, "-f")
+		} else if o.lists("-e --exclude", given.name) {
+			g.args = append(g.args, "--exclude="+given.value)
+		}
+	}
+	a.repository(g, effect.Git{Op: effect.Clean, Paths: o.operands, Ignored: o.has("-x -X")})
+}
+
+func (a *analyzer) gitStash(g gitCall) {
+	o := g.parse("-m --message")
+	verb := at(o.operands, 0)
+	if o.dashes == 0 {
+		verb = ""
+	}
+	op := effect.Git{Op: effect.Alter}
+	switch verb {
+	case "list", "show":
+		return
+	case "drop", "clear":
+		op.Op, op.All, op.Refs = effect.DropStash, verb == "clear", from(o.operands, 1)
+	case "apply", "pop":
+		op.Op, op.Refs = effect.ApplyStash, from(o.operands, 1)
+	case "", "push", "save":
+		op.Op, op.Ignored = effect.Stash, o.has("-a --all")
+		op.Untracked, op.KeepsIndex = op.Ignored || o.has("-u --include-untracked"), o.has("-k --keep-index")
+		if verb == "" {
+			op.Paths = o.operands
+		} else if verb == "push" {
+			op.Paths = o.operands[1:]
+		}
+	}
+	a.repository(g, op)
+}
+
+func (a *analyzer) gitRefs(g gitCall) {
+	o := g.parse("-b -B -u --contains --merged --no-merged --points-at --format --sort")
+	first, forced := at(o.operands, 0), o.has("-f --force")
+	op := effect.Git{Op: effect.Alter}
+	switch {
+	case g.verb == "worktree" && first == "list", g.verb == "branch" && (len(o.operands) == 0 || o.has("-l --list")):
+		return
+	case g.verb == "worktree" && first == "remove" && forced:
+		op.Op, op.Paths = effect.DropWorktree, slices.Clone(o.operands[1:])
+		for i, name := range op.Paths {
+			op.Paths[i] = a.resolve(name)
+		}
+	case g.verb == "worktree" && first == "add":
+		a.opaque = true
+		a.touch(effect.Create, true, at(o.operands, 1))
+	case g.verb == "branch" && !o.has("-r --remotes") && (o.has("-D") || o.has("-d --delete") && forced):
+		op.Op, op.Refs = effect.DropBranch, o.operands
+	case g.verb == "update-ref" && o.has("-d") && first == "refs/stash":
+		op.Op, op.All = effect.DropStash, true
+	case g.verb == "update-ref" && o.has("-d"):
+		op.Op, op.Refs = effect.DropBranch, []string{strings.TrimPrefix(first, "refs/heads/")}
+	}
+	a.repository(g, op)
+}

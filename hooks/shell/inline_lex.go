@@ -1,0 +1,175 @@
+package shell
+
+import (
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+type tokenKind int
+
+const (
+	nameToken tokenKind = iota
+	stringToken
+	// commandToken is a string in Perl's or Ruby's backquotes.
+	commandToken
+	markToken
+)
+
+type token struct {
+	kind tokenKind
+	text string
+	// partner is the index of the bracket that closes this one.
+	partner int
+}
+
+func (t token) is(mark string) bool { return t.kind == markToken && t.text == mark }
+
+// lex cuts a program into names, strings and marks, which is all that finding
+// evident calls needs. One lexer serves every language.
+func lex(language, code string) []token {
+	var tokens []token
+	var open []int
+	for code != "" {
+		var t token
+		switch first := code[0]; {
+		case first == ' ' || first == '\t' || first == '\r':
+			code = code[1:]
+			continue
+		case first == '#' && language != "js" || strings.HasPrefix(code, "//") && among("js php", language):
+			comment, _, _ := strings.Cut(code, "\n")
+			code = code[len(comment):]
+			continue
+		case strings.HasPrefix(code, "/*") && among("js php", language):
+			_, code, _ = strings.Cut(code, "*/")
+			continue
+		case first == '\'' || first == '"' || first == '`':
+			t, code = lexString(language, code, tokens)
+			if n := len(tokens) - 1; language == "python" && n >= 0 && tokens[n].kind == nameToken && among("r b f u rb br rf fr", tokens[n].text) {
+				tokens = tokens[:n]
+			}
+		case first == '/' && language != "python" && startsPattern(tokens):
+			_, code = cutQuoted(code[1:], "/")
+			t = token{kind: nameToken}
+		case isNameByte(first):
+			end := 1
+			for end < len(code) && isNameByte(code[end]) {
+				end++
+			}
+			t, code = token{kind: nameToken, text: code[:end]}, code[end:]
+			if language == "perl" {
+				t, code = perlQuote(t, code)
+			}
+		default:
+			t, code = token{kind: markToken, text: code[:1]}, code[1:]
+		}
+		open = pair(tokens, t, open)
+		tokens = append(tokens, t)
+	}
+	for _, i := range open {
+		tokens[i].partner = len(tokens)
+	}
+	return tokens
+}
+
+// pair keeps the stack of open brackets as t is about to join tokens.
+func pair(tokens []token, t token, open []int) []int {
+	switch {
+	case t.kind != markToken:
+	case strings.Contains("([{", t.text):
+		return append(open, len(tokens))
+	case strings.Contains(")]}", t.text) && len(open) > 0:
+		tokens[open[len(open)-1]].partner = len(tokens)
+		return open[:len(open)-1]
+	}
+	return open
+}
+
+func isNameByte(b byte) bool {
+	return b == '_' || b == '$' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+// startsPattern tells a regular expression from a division, by what comes before the slash.
+func startsPattern(tokens []token) bool {
+	if len(tokens) == 0 {
+		return true
+	}
+	last := tokens[len(tokens)-1]
+	return last.kind == markToken && !strings.Contains(")]", last.text) || last.kind == nameToken && among("if unless return and or not split", last.text)
+}
+
+func lexString(language, code string, before []token) (token, string) {
+	quote := code[:1]
+	if triple := strings.Repeat(quote, 3); language == "python" && strings.HasPrefix(code, triple) {
+		quote = triple
+	}
+	body, rest := cutQuoted(code[len(quote):], quote)
+	t := token{kind: stringToken, text: body}
+	switch {
+	case quote == "`" && language == "js":
+		t.text = interpolate(body, "${")
+	case quote == "`":
+		t.kind = commandToken
+	case language == "python" && len(before) > 0 && among("f rf fr", before[len(before)-1].text):
+		t.text = interpolate(body, "{")
+	case language == "ruby" && quote == `"`:
+		t.text = interpolate(body, "#{")
+	case language == "perl" && quote == `"`:
+		t.text = interpolate(body, "$ENV{")
+	}
+	return t, rest
+}
+
+// cutQuoted returns the text up to the closing quote, unescaped, and what follows it.
+func cutQuoted(code, quote string) (body, rest string) {
+	var plain strings.Builder
+	for i := 0; i < len(code); i++ {
+		switch {
+		case strings.HasPrefix(code[i:], quote):
+			return plain.String(), code[i+len(quote):]
+		case code[i] == '\\' && i+1 < len(code) && code[i+1] == 'n':
+			plain.WriteByte('\n')
+			i++
+		case code[i] == '\\' && i+1 < len(code):
+			i++
+			fallthrough
+		default:
+			plain.WriteByte(code[i])
+		}
+	}
+	return plain.String(), ""
+}
+
+// interpolate replaces each expression in a string: one that names the home folder with "~", any other with a mark.
+func interpolate(body, opening string) string {
+	var whole strings.Builder
+	for {
+		before, rest, found := strings.Cut(body, opening)
+		if whole.WriteString(before); !found {
+			return whole.String()
+		}
+		var expression string
+		if expression, body, _ = strings.Cut(rest, "}"); strings.Contains(strings.ToLower(expression), "home") {
+			whole.WriteString("~")
+		} else {
+			whole.WriteString(effect.Unknown)
+		}
+	}
+}
+
+// perlQuote reads the operators that quote with any delimiter: q(), qx{}, s///.
+func perlQuote(t token, code string) (token, string) {
+	if !among("q qq qx qw m s tr y", t.text) || code == "" || !strings.Contains("/({[|!#", code[:1]) {
+		return t, code
+	}
+	closing := strings.NewReplacer("(", ")", "{", "}", "[", "]").Replace(code[:1])
+	body, rest := cutQuoted(code[1:], closing)
+	switch t.text {
+	case "qx":
+		return token{kind: commandToken, text: body}, rest
+	case "s", "tr", "y":
+		_, rest = cutQuoted(rest, closing)
+		return t, rest
+	}
+	return token{kind: stringToken, text: body}, rest
+}

@@ -1,0 +1,80 @@
+package shell
+
+import (
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"guild/hooks/effect"
+)
+
+func isEmptyFile(f *found) bool {
+	if f.mode.IsDir() {
+		entries, err := os.ReadDir(f.path)
+		return err == nil && len(entries) == 0
+	}
+	info, err := os.Lstat(f.path)
+	return err == nil && info.Size() == 0
+}
+
+// measureTest is find's -size and its tests of age, all of which go by the time of modification.
+func measureTest(test, argument string) findTest {
+	digits := strings.Trim(argument, "+-ckMGb")
+	wanted, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil {
+		return nil
+	}
+	return func(f *found) bool {
+		info, err := os.Lstat(f.path)
+		if err != nil {
+			return false
+		}
+		measure := int64(time.Since(info.ModTime()).Minutes())
+		if strings.HasSuffix(test, "time") {
+			measure /= 24 * 60
+		} else if test == "-size" {
+			unit := sizeUnit(argument[len(argument)-1])
+			measure = (info.Size() + unit - 1) / unit
+		}
+		switch argument[0] {
+		case '+':
+			return measure > wanted
+		case '-':
+			return measure < wanted
+		}
+		return measure == wanted
+	}
+}
+
+func sizeUnit(suffix byte) int64 {
+	if power := strings.IndexByte("ckMG", suffix); power >= 0 {
+		return 1 << (10 * power)
+	}
+	return 512
+}
+
+// selected is what grep lets through of a known list, such as the output of ls or find.
+func selected(in stream, o options) stream {
+	patterns := o.values("-e --regexp")
+	if len(patterns) == 0 {
+		patterns = []string{at(o.operands, 0)}
+	}
+	if in == nil || o.has("-o -c -l -n -f -w -x") {
+		return filtered(in)
+	}
+	return func() string {
+		wanted, err := regexp.Compile(strings.ReplaceAll(strings.Join(patterns, "|"), `\|`, "|"))
+		if err != nil {
+			return filtered(in).read()
+		}
+		var kept strings.Builder
+		for _, line := range lines(in()) {
+			if !effect.Known(line) || wanted.MatchString(line) != o.has("-v --invert-match") {
+				kept.WriteString(line + "\n")
+			}
+		}
+		return kept.String()
+	}
+}

@@ -1,0 +1,147 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+// AnalyzePowerShell is Analyze for PowerShell, of which it reads only the
+// surface: statements, quotes, redirections, the common file and web cmdlets,
+// and native programs such as git. It does not follow variables or expressions.
+func AnalyzePowerShell(script string, env Env) ([]effect.Effect, error) {
+	return analyze(script, env, func(a *analyzer) { a.powerShell(script) })
+}
+
+// cmdlets maps each cmdlet, with its aliases, to the program whose effects it has.
+var cmdlets = []struct{ names, program string }{
+	{"remove-item ri rm del erase rd rmdir", "rm"},
+	{"get-content gc cat type", "cat"},
+	{"set-content sc out-file clear-content clc tee-object", "truncate"},
+	{"add-content ac", "tee -a"},
+	{"move-item mi move mv rename-item ren rni", "mv"},
+	{"copy-item cpi copy cp", "cp -r"},
+	{"new-item ni", "touch"},
+	{"set-location sl cd chdir", "cd"},
+	{"invoke-webrequest iwr invoke-restmethod irm", "curl"},
+	{"stop-computer restart-computer", "shutdown"},
+	{"get-childitem gci dir ls get-item test-path get-location", "ls"},
+	{"write-output write-host echo select-object where-object sort-object format-table measure-object select-string", "true"},
+}
+
+func (a *analyzer) childPowerShell(c command) stream {
+	if i := slices.IndexFunc(c.args, func(arg string) bool { return among("-c -command", strings.ToLower(arg)) }); i >= 0 {
+		return a.subshell(func() stream { a.powerShell(strings.Join(c.args[i+1:], " ")); return nil })
+	}
+	if a.pipesDownload(c.in) {
+		a.hazard(effect.RunDownload, "runs text from the network as commands")
+	}
+	return nil
+}
+
+func (a *analyzer) powerShell(script string) {
+	start, evaluates := len(a.effects), false
+	for _, words := range a.powerShellStatements(script) {
+		for i := len(words) - 2; i >= 0; i-- {
+			if operator := strings.TrimLeft(words[i], "12*"); operator == ">" || operator == ">>" {
+				a.redirectPowerShell(operator, words[i+1])
+				words = slices.Delete(words, i, i+2)
+			}
+		}
+		switch name := strings.ToLower(at(words, 0)); {
+		case among("iex invoke-expression", name):
+			evaluates = true
+		case among("format-volume clear-disk", name):
+			a.hazard(effect.Wreck, erasesStorage)
+		case strings.HasPrefix(name, "$env:") && at(words, 1) == "=":
+			a.export(strings.ToUpper(name[len("$env:"):]), at(words, 2))
+		case name != "":
+			a.run(asProgram(words), nil)
+		}
+	}
+	if evaluates && (a.fetchedSince(start) || strings.Contains(strings.ToLower(script), "downloadstring")) {
+		a.hazard(effect.RunDownload, "evaluates text from the network")
+	}
+}
+
+func (a *analyzer) redirectPowerShell(operator, name string) {
+	if operator == ">>" {
+		a.touch(effect.Append, false, name)
+	} else if name != effect.Unknown {
+		a.touch(effect.Write, false, name)
+	}
+}
+
+// asProgram respells a cmdlet as the program that the tables know.
+func asProgram(words []string) []string {
+	i := slices.IndexFunc(cmdlets, func(c struct{ names, program string }) bool { return among(c.names, strings.ToLower(words[0])) })
+	if i < 0 {
+		return words
+	}
+	program := strings.Fields(cmdlets[i].program)
+	for args := words[1:]; len(args) > 0; args = args[1:] {
+		switch arg := strings.ToLower(args[0]); {
+		case arg == "/s" || len(arg) > 1 && strings.HasPrefix("-recurse", arg) || arg == "-rf":
+			program = append(program, "-r")
+		case arg == "-whatif":
+			return []string{"true"}
+		case arg == "-outfile":
+			program = append(program, "-o")
+		case among("-value -encoding -erroraction -itemtype -method -headers -body", arg):
+			args = args[min(1, len(args)-1):]
+		case !strings.HasPrefix(arg, "-") && arg != "/q":
+			program = append(program, args[0])
+		}
+	}
+	return program
+}
+
+func (a *analyzer) powerShellStatements(script string) [][]string {
+	statements := [][]string{nil}
+	for script != "" && a.step() {
+		first, last := script[:1], &statements[len(statements)-1]
+		var word string
+		switch {
+		case strings.Contains(" \t\r,", first):
+			script = script[1:]
+			continue
+		case strings.Contains(";|&\n(){}", first):
+			statements, script = append(statements, nil), script[1:]
+			continue
+		case first == "#":
+			_, script, _ = strings.Cut(script, "\n")
+			statements = append(statements, nil)
+			continue
+		case first == "'" || first == `"`:
+			word, script, _ = strings.Cut(script[1:], first)
+		default:
+			end := strings.IndexAny(script, " \t\r\n,;|&(){}")
+			if end < 0 {
+				end = len(script)
+			}
+			word, script = script[:end], script[end:]
+		}
+		if len(*last) > 0 {
+			word = a.powerShellPath(word)
+		}
+		*last = append(*last, word)
+	}
+	return statements
+}
+
+func (a *analyzer) powerShellPath(word string) string {
+	word = strings.ReplaceAll(word, `\`, "/")
+	for _, home := range []string{"$home", "$env:userprofile", "$env:home"} {
+		if len(word) >= len(home) && strings.EqualFold(word[:len(home)], home) {
+			return a.tilde("~" + word[len(home):])
+		}
+	}
+	if strings.HasPrefix(word, "$") {
+		return effect.Unknown
+	}
+	if strings.HasSuffix(word, "/*") || word == "*" {
+		return a.tilde(strings.TrimSuffix(word, "*") + ".")
+	}
+	return a.tilde(word)
+}

@@ -1,0 +1,112 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"guild/hooks/effect"
+)
+
+// sink is a file that a statement's output goes to.
+type sink struct {
+	kind   effect.Kind
+	name   string
+	stdout bool
+}
+
+// redirected walks a statement with its redirections.
+func (a *analyzer) redirected(s *syntax.Stmt, in stream) stream {
+	outerIn, outerWords := a.stdin, a.words
+	defer func() { a.stdin, a.words = outerIn, outerWords }()
+	a.stdin = in
+	if len(s.Redirs) == 0 {
+		return a.compound(s.Cmd, in)
+	}
+	var sinks []sink
+	var sources []string
+	for _, r := range s.Redirs {
+		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+			in = text(a.heredoc(r))
+			continue
+		}
+		if r.Op == syntax.WordHdoc {
+			in = text(a.literal(r.Word) + "\n")
+			continue
+		}
+		for _, name := range a.fields([]*syntax.Word{r.Word}) {
+			operator := r.Op.String()
+			switch {
+			case strings.HasPrefix(name, "/dev/tcp/") || strings.HasPrefix(name, "/dev/udp/"):
+				a.connect(name[len("/dev/tcp/"):])
+				in = text(effect.Fetched)
+			case r.Op == syntax.DplIn || r.Op == syntax.DplOut && (isNumber(name) || name == "-"):
+			case r.Op == syntax.RdrIn:
+				sources, in = append(sources, name), a.content(name)
+			case strings.Contains(operator, ">>") || r.Op == syntax.RdrInOut:
+				sinks = append(sinks, sink{effect.Append, name, r.N == nil || r.N.Value == "1"})
+			default:
+				sinks = append(sinks, sink{effect.Write, name, r.N == nil || r.N.Value == "1"})
+			}
+		}
+	}
+	return a.between(s, in, sources, sinks)
+}
+
+func (a *analyzer) between(s *syntax.Stmt, in stream, sources []string, sinks []sink) stream {
+	dir, start := a.dir, len(a.effects)
+	out := a.compound(s.Cmd, in)
+	if start < len(a.effects) {
+		a.words = a.effects[start].Words
+	}
+	// The shell opens the files before the command can change directory.
+	dir, a.dir = a.dir, dir
+	_, isLoop := s.Cmd.(*syntax.WhileClause)
+	for _, name := range sources {
+		a.readFile(name, false, isLoop || summarises(a.words))
+	}
+	content, downloaded := out, a.fetchedSince(start)
+	for _, to := range sinks {
+		if !to.stdout {
+			a.writeFile(to.kind, to.name, nil, false)
+			continue
+		}
+		a.writeFile(to.kind, to.name, content, downloaded || a.pipesDownload(in))
+		if !strings.HasPrefix(to.name, "/dev/std") {
+			out = text("")
+		}
+	}
+	a.dir = dir
+	return out
+}
+
+// pipesDownload reads the stream only once the line has reached the network.
+func (a *analyzer) pipesDownload(in stream) bool {
+	return in != nil && a.fetchedSince(0) && strings.Contains(in(), effect.Fetched)
+}
+
+func (a *analyzer) heredoc(r *syntax.Redirect) string {
+	if r.Hdoc == nil {
+		return ""
+	}
+	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return r.Hdoc.Lit()
+	}
+	return a.document(r.Hdoc)
+}
+
+// summarises reports whether a command shows nothing of the text that it is given.
+func summarises(words []string) bool {
+	if len(words) == 0 {
+		return false
+	}
+	switch name := programName(words[0]); {
+	case among("grep egrep fgrep rg", name):
+		return optionSyntax{valued: searchOptions}.parse(words[1:]).has("-q -c -l --quiet --count --files-with-matches --files-without-match")
+	case name == "cut":
+		o := optionSyntax{valued: "-d -f"}.parse(words[1:])
+		return o.value("-d") == "=" && o.value("-f") == "1"
+	default:
+		return among("wc md5sum sha1sum sha256sum sha512sum shasum cksum ssh-add", name)
+	}
+}

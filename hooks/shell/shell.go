@@ -1,0 +1,207 @@
+// Package shell works out what a command line would do, without running it.
+//
+// It walks the syntax tree as a shell would, keeping the directory, the
+// variables and the files that the line itself writes. Text flows through
+// pipes, substitutions and heredocs, and is code only where a shell or an
+// interpreter receives it. Text that only running would tell is a mark
+// (effect.Unknown, effect.Fetched) and flows like any other. Both sides of a
+// condition count as taken.
+//
+// Knowledge of programs is in tables: fileTools, wrappers, fetchers, verbRules
+// and inlineCalls. A program that needs code has a line in handlerOf.
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"guild/hooks/effect"
+)
+
+// The limits past which a line is refused.
+const (
+	MaxBytes   = 1 << 20
+	maxNesting = 100
+	maxSteps   = 100_000
+	maxText    = 32 << 20
+	// maxFrames bounds the parser's recursion, which has no limit of its own.
+	maxFrames = 5000
+)
+
+// ErrLimit means that a line is too large or too deeply nested to judge.
+var ErrLimit = errors.New("past the gate's limits")
+
+// Env is the world in which a line would run.
+type Env struct {
+	// Dir, Home and Root, the top of the repository, are physical paths.
+	Dir, Home, Root string
+	// Getenv supplies the few inherited variables that name folders.
+	Getenv func(string) string
+	// Git answers a read-only question, such as what an alias means. It may be nil.
+	Git func(dir string, args ...string) (string, error)
+	// Watched lists files that a `find` too large to walk is still tested against. It may be nil.
+	Watched func() []string
+}
+
+// Analyze returns the effects of a script in order. With an error, they are
+// the effects found so far, and the script must not be taken for harmless.
+func Analyze(script string, env Env) ([]effect.Effect, error) {
+	return analyze(script, env, func(a *analyzer) { a.script(script, nil) })
+}
+
+func analyze(script string, env Env, walk func(*analyzer)) ([]effect.Effect, error) {
+	if len(script) > MaxBytes {
+		return nil, fmt.Errorf("%w: it has more than %d bytes", ErrLimit, MaxBytes)
+	}
+	a := &analyzer{env: env, scope: scope{dir: env.Dir}, effects: make([]effect.Effect, 0, 4)}
+	walk(a)
+	a.lingeringSwitches()
+	return a.effects, a.err
+}
+
+// A stream is the text on a pipe. It is computed on demand, because that can
+// mean walking a tree or asking git. Nil is unknown text.
+type stream func() string
+
+func text(s string) stream { return func() string { return s } }
+
+func (s stream) read() string {
+	if s == nil {
+		return effect.Unknown
+	}
+	return s()
+}
+
+// scope is what a subshell copies.
+type scope struct {
+	dir, oldDir string
+	pushed      []string
+	vars        map[string]expand.Variable
+	funcs       map[string]*syntax.Stmt
+	aliases     map[string]string
+	// cleared is set under `env -i`.
+	cleared           bool
+	errexit, dotglob  bool
+	allexport, loaded bool
+	// place is set while a command runs on another machine or in a container.
+	place place
+	// absent holds the paths that a condition has shown to be missing.
+	absent []string
+}
+
+type analyzer struct {
+	env Env
+	scope
+	effects []effect.Effect
+	err     error
+	paths   effect.Resolver
+	// words is the command whose effects are being found.
+	words []string
+	// stdin is what the enclosing statement receives, for substitutions in it.
+	stdin stream
+	// files holds the content of what the line writes, and origins the sources of its copies.
+	files   map[string]stream
+	origins map[string]string
+	// folders holds the folders that the line makes.
+	folders map[string]bool
+	// swept holds the words that a trailing "*" produced.
+	swept map[string]bool
+	// opaque is set once a program has run whose files are not known.
+	opaque              bool
+	calling             []string
+	depth, steps, spent int
+	temporaries, walked int
+	// gitAliases holds the aliases that the line defines or git has told.
+	gitAliases map[string]string
+	questions  int
+}
+
+func (a *analyzer) fail(err error) {
+	if a.err == nil {
+		a.err = err
+	}
+}
+
+// step charges one unit of work and reports whether the walk may go on.
+func (a *analyzer) step() bool {
+	if a.steps++; a.steps > maxSteps {
+		a.fail(fmt.Errorf("%w: it has more than %d commands and effects", ErrLimit, maxSteps))
+	}
+	return a.err == nil
+}
+
+// spend charges for text that the line produces.
+func (a *analyzer) spend(bytes int) bool {
+	if a.spent += bytes; a.spent > maxText {
+		a.fail(fmt.Errorf("%w: it expands to more than %d bytes", ErrLimit, maxText))
+	}
+	return a.err == nil
+}
+
+func (a *analyzer) nested(walk func() stream) stream {
+	if a.depth >= maxNesting {
+		a.fail(fmt.Errorf("%w: it is nested more than %d deep", ErrLimit, maxNesting))
+	}
+	if a.err != nil {
+		return nil
+	}
+	a.depth++
+	defer func() { a.depth-- }()
+	return walk()
+}
+
+func (a *analyzer) subshell(walk func() stream) stream {
+	outer := a.scope
+	a.spend(32 * (len(a.vars) + len(a.funcs) + len(a.aliases)))
+	a.vars, a.funcs, a.aliases = maps.Clone(a.vars), maps.Clone(a.funcs), maps.Clone(a.aliases)
+	defer func() { a.scope = outer }()
+	return a.nested(walk)
+}
+
+// script walks shell source in the current scope.
+func (a *analyzer) script(source string, in stream) stream {
+	if !a.spend(len(source)) {
+		return nil
+	}
+	source = strings.ToValidUTF8(strings.TrimPrefix(source, "\ufeff"), effect.Unknown)
+	file, err := parse(source, syntax.LangBash)
+	if err != nil && !errors.Is(err, ErrLimit) {
+		// Agents on macOS run zsh.
+		if other, zshErr := parse(source, syntax.LangZsh); zshErr == nil {
+			file, err = other, nil
+		}
+	}
+	if err != nil {
+		a.fail(err)
+		return nil
+	}
+	return a.nested(func() stream { return a.stmts(file.Stmts, in) })
+}
+
+func parse(source string, language syntax.LangVariant) (*syntax.File, error) {
+	return syntax.NewParser(syntax.Variant(language)).Parse(shallowReader{strings.NewReader(source)}, "")
+}
+
+// shallowReader stops the parser when its stack has grown too deep.
+type shallowReader struct{ source *strings.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	var frame [1]uintptr
+	if started := int64(r.source.Len()) < r.source.Size(); started && r.source.Len() > 0 && runtime.Callers(maxFrames, frame[:]) > 0 {
+		return 0, fmt.Errorf("%w: it is nested too deeply", ErrLimit)
+	}
+	return r.source.Read(p)
+}
+
+func put[V any](m *map[string]V, key string, value V) {
+	if *m == nil {
+		*m = map[string]V{}
+	}
+	(*m)[key] = value
+}

@@ -1,0 +1,115 @@
+package shell
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"guild/governance/actor"
+	"guild/hooks/effect"
+)
+
+// This file knows the settings, variables and flags that turn a guard off.
+
+func isFalse(value string) bool { return among("0 false no off", strings.ToLower(value)) }
+
+// disablesHooks reports whether a variable makes git or a hook manager pass over hooks.
+func disablesHooks(name, value string) bool {
+	switch {
+	case name == "HUSKY" || name == "LEFTHOOK":
+		return isFalse(value)
+	case among("HUSKY_SKIP_HOOKS SKIP PREK_SKIP LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS", name):
+		return value != "" && !isFalse(value)
+	case strings.HasPrefix(name, "GIT_CONFIG_KEY_"):
+		return governsHooks(value)
+	case name == "GIT_CONFIG_PARAMETERS":
+		return slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("'= ", r) }), governsHooks)
+	}
+	return among("GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_COMMON_DIR LEFTHOOK_CONFIG LEFTHOOK_BIN", name)
+}
+
+// governsHooks reports whether a git setting decides which hooks run.
+func governsHooks(key string) bool {
+	key = strings.ToLower(key)
+	section, _, _ := strings.Cut(key, ".")
+	return key == "core.hookspath" || among("hook include includeif", section)
+}
+
+// hookSwitch returns a variable of the line's that turns hooks off.
+func (a *analyzer) hookSwitch() string {
+	for _, name := range slices.Sorted(maps.Keys(a.vars)) {
+		if value, isExported := a.exported(name); isExported && disablesHooks(name, value) {
+			return name
+		}
+	}
+	return ""
+}
+
+func isAgentMarker(name string) bool {
+	return slices.ContainsFunc(actor.Markers, func(m actor.Marker) bool { return m.Variable == name || m.SessionVariable == name })
+}
+
+// disguise returns how the line has hidden the agent from guild, or moved guild's home.
+func (a *analyzer) disguise() string {
+	if a.cleared {
+		return "an empty environment"
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.vars)) {
+		if isAgentMarker(name) && a.vars[name].Str == "" {
+			return name + " cleared"
+		}
+		if among("GUILD_HOME GUILD_LANE XDG_STATE_HOME HOME", name) || isAgentMarker(name) && strings.HasSuffix(name, "_ID") {
+			return name + " changed"
+		}
+	}
+	return ""
+}
+
+// lingeringSwitches catches a call that only sets a switch, because some hosts keep the shell for the next call.
+func (a *analyzer) lingeringSwitches() {
+	if len(a.vars) == 0 || slices.ContainsFunc(a.effects, func(e effect.Effect) bool { return e.Kind == effect.Run && builtinOf(e.Program) == nil }) {
+		return
+	}
+	if name := a.hookSwitch(); name != "" && !among("SKIP GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM", name) {
+		a.hazard(effect.SkipHooks, "leaves "+name+" set for later commands")
+	}
+	if how := a.disguise(); how != "" && !strings.HasPrefix(how, "HOME") && !strings.HasPrefix(how, "XDG") {
+		a.hazard(effect.Impersonate, "leaves "+how+" for later commands")
+	}
+}
+
+func (a *analyzer) guild(c command) stream {
+	if how := a.disguise(); how != "" {
+		a.hazard(effect.Impersonate, "runs guild with "+how)
+	}
+	if i := slices.Index(c.args, "--"); i >= 0 {
+		return a.run(c.args[i+1:], c.in)
+	}
+	return nil
+}
+
+// agentHost catches an agent that starts another with the hooks off.
+func (a *analyzer) agentHost(c command) stream {
+	o := optionSyntax{valued: "-c -p -m --config --settings --setting-sources --disable --prompt --model"}.parse(c.args)
+	if c.name == "claude" {
+		o = optionSyntax{valued: "--settings --setting-sources"}.parse(c.args)
+	}
+	for _, g := range o.given {
+		setting := strings.ToLower(strings.Join(strings.Fields(g.value), ""))
+		switch {
+		case among("--bare --safe-mode --pure --no-hooks --disable-hooks --ignore-user-config", g.name),
+			g.name == "--settings" && strings.Contains(setting, `disableallhooks":true`),
+			g.name == "--setting-sources" && !strings.Contains(setting, "user"),
+			g.name == "--disable" && strings.Contains(setting, "hooks"),
+			among("-c --config", g.name) && (strings.Contains(setting, "hooks=false") || strings.HasPrefix(setting, "hooks")):
+			a.hazard(effect.Unguard, "starts "+c.name+" with "+g.name)
+		}
+	}
+	for _, name := range strings.Fields("CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CODEX_HOME GEMINI_CLI_HOME COPILOT_HOME OPENCODE_PURE HOME GUILD_HOME") {
+		if _, isSet := a.exported(name); isSet {
+			a.hazard(effect.Unguard, "starts "+c.name+" with "+name+" changed")
+		}
+	}
+	a.opaque = true
+	return nil
+}

@@ -1,0 +1,242 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"guild/hooks/effect"
+)
+
+func (a *analyzer) stmts(list []*syntax.Stmt, in stream) stream {
+	var outputs []stream
+	for _, s := range list {
+		before := a.dir
+		outputs = append(outputs, a.stmt(s, in))
+		// Nothing checks a bare cd, so when it fails the rest runs where it was.
+		if _, bare := s.Cmd.(*syntax.CallExpr); bare && a.dir != before && !a.errexit && a.surelyMissing(a.dir) {
+			a.dir = before
+		}
+	}
+	return a.concat(outputs)
+}
+
+func (a *analyzer) surelyMissing(dir string) bool {
+	return dir != "" && effect.Known(dir) && !a.opaque && !a.folders[dir] && !effect.Exists(dir)
+}
+
+func (a *analyzer) stmt(s *syntax.Stmt, in stream) stream {
+	if s == nil || !a.step() {
+		return nil
+	}
+	if s.Background {
+		return a.subshell(func() stream { return a.redirected(s, in) })
+	}
+	return a.redirected(s, in)
+}
+
+func (a *analyzer) compound(cmd syntax.Command, in stream) stream {
+	switch c := cmd.(type) {
+	case nil:
+		return in
+	case *syntax.CallExpr:
+		return a.call(c, in)
+	case *syntax.BinaryCmd:
+		return a.binary(c, in)
+	case *syntax.Subshell:
+		return a.subshell(func() stream { return a.stmts(c.Stmts, in) })
+	case *syntax.Block:
+		return a.nested(func() stream { return a.stmts(c.Stmts, in) })
+	case *syntax.IfClause:
+		return a.conditional(c, in)
+	case *syntax.ForClause:
+		return a.nested(func() stream { return a.forLoop(c, in) })
+	case *syntax.WhileClause:
+		return a.nested(func() stream { return a.whileLoop(c, in) })
+	case *syntax.CaseClause:
+		a.literal(c.Word)
+		for _, item := range c.Items {
+			a.nested(func() stream { return a.stmts(item.Stmts, in) })
+		}
+	case *syntax.FuncDecl:
+		if c.Name != nil {
+			put(&a.funcs, c.Name.Value, c.Body)
+		}
+	case *syntax.DeclClause:
+		a.declare(c)
+	case *syntax.TimeClause:
+		return a.stmt(c.Stmt, in)
+	case *syntax.CoprocClause:
+		return a.stmt(c.Stmt, nil)
+	default:
+		a.substitutionsIn(c)
+	}
+	return nil
+}
+
+func (a *analyzer) binary(c *syntax.BinaryCmd, in stream) stream {
+	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+		start := len(a.effects)
+		var piped stream
+		if left, isChain := c.X.Cmd.(*syntax.BinaryCmd); isChain && len(c.X.Redirs) == 0 {
+			piped = a.binary(left, in)
+		} else {
+			piped = a.subshell(func() stream { return a.stmt(c.X, in) })
+		}
+		end := len(a.effects)
+		out := a.subshell(func() stream { return a.stmt(c.Y, piped) })
+		if end < len(a.effects) && summarises(a.effects[end].Words) {
+			for i := start; i < end; i++ {
+				a.effects[i].Unshown = a.effects[i].Kind == effect.Read
+			}
+		}
+		return out
+	}
+	first := a.stmt(c.X, in)
+	second := a.given(c.X, c.Op == syntax.AndStmt, func() stream { return a.stmt(c.Y, in) })
+	if c.Op == syntax.OrStmt {
+		return first
+	}
+	return a.concat([]stream{first, second})
+}
+
+func (a *analyzer) conditional(c *syntax.IfClause, in stream) stream {
+	a.stmts(c.Cond, in)
+	var condition *syntax.Stmt
+	if len(c.Cond) > 0 {
+		condition = c.Cond[len(c.Cond)-1]
+	}
+	out := a.given(condition, true, func() stream { return a.nested(func() stream { return a.stmts(c.Then, in) }) })
+	if c.Else != nil {
+		a.given(condition, false, func() stream { return a.conditional(c.Else, in) })
+	}
+	return out
+}
+
+// given walks a branch that runs when condition succeeds, or fails. If that
+// means a file is missing, as in `[ -f .env ] || cp a .env`, writing it only creates it.
+func (a *analyzer) given(condition *syntax.Stmt, succeeds bool, walk func() stream) stream {
+	if word, exists := existenceTest(condition); word != nil && exists != succeeds {
+		if path := a.resolve(a.literal(word)); path != "" && !effect.IsDir(path) {
+			outer := a.absent
+			a.absent = append(slices.Clip(outer), path)
+			defer func() { a.absent = outer }()
+		}
+	}
+	return walk()
+}
+
+// existenceTest returns the file that a condition looks for, and whether success means that it exists.
+func existenceTest(s *syntax.Stmt) (file *syntax.Word, exists bool) {
+	if s == nil {
+		return nil, false
+	}
+	exists = !s.Negated
+	switch c := s.Cmd.(type) {
+	case *syntax.CallExpr:
+		if len(c.Args) < 3 || !among("[ test", c.Args[0].Lit()) {
+			return nil, false
+		}
+		args := c.Args[1:]
+		if args[0].Lit() == "!" {
+			args, exists = args[1:], !exists
+		}
+		if among("-e -f -s", args[0].Lit()) && (len(args) == 2 || len(args) == 3 && args[2].Lit() == "]") {
+			return args[1], exists
+		}
+	case *syntax.TestClause:
+		test, _ := c.X.(*syntax.UnaryTest)
+		if test != nil && test.Op == syntax.TsNot {
+			test, _ = test.X.(*syntax.UnaryTest)
+			exists = !exists
+		}
+		if test != nil && among("-e -f -s", test.Op.String()) {
+			file, _ = test.X.(*syntax.Word)
+		}
+	}
+	return file, exists
+}
+
+func (a *analyzer) forLoop(c *syntax.ForClause, in stream) stream {
+	loop, overWords := c.Loop.(*syntax.WordIter)
+	if !overWords {
+		a.substitutionsIn(c.Loop)
+		return a.stmts(c.Do, in)
+	}
+	items := a.fields(loop.Items)
+	if !loop.InPos.IsValid() {
+		items = a.Get("@").List
+	}
+	var outputs []stream
+	for _, item := range representative(items) {
+		a.setVar(loop.Name.Value, item)
+		outputs = append(outputs, a.stmts(c.Do, in))
+	}
+	return a.concat(outputs)
+}
+
+// representative spares a counting loop its rounds, and gives an empty one a round to be seen.
+func representative(items []string) []string {
+	if len(items) == 0 || len(items) > 16 && !slices.ContainsFunc(items, func(item string) bool { return !isNumber(item) }) {
+		return []string{effect.Unknown}
+	}
+	return items
+}
+
+func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
+
+// whileLoop gives `while read` one round for each line of its input.
+func (a *analyzer) whileLoop(c *syntax.WhileClause, in stream) stream {
+	if in == nil {
+		a.stmts(c.Cond, nil)
+		return filtered(a.stmts(c.Do, nil))
+	}
+	var outputs []stream
+	for _, line := range representative(lines(in.read())) {
+		a.stmts(c.Cond, text(line))
+		outputs = append(outputs, a.stmts(c.Do, nil))
+	}
+	return a.concat(outputs)
+}
+
+func lines(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return r == '\n' || r == 0 })
+}
+
+// function walks a call of one of the line's own functions.
+func (a *analyzer) function(name string, args []string, in stream) stream {
+	if slices.Contains(a.calling, name) {
+		if forksItself(name, a.funcs[name]) {
+			a.hazard(effect.Wreck, "starts processes without end")
+		}
+		return nil
+	}
+	outer := a.Get("@").List
+	a.calling = append(a.calling, name)
+	a.setArgs(args)
+	out := a.nested(func() stream { return a.stmt(a.funcs[name], in) })
+	a.setArgs(outer)
+	a.calling = a.calling[:len(a.calling)-1]
+	return out
+}
+
+// forksItself reports whether a function calls itself in a pipe or the background, with no condition to end it.
+func forksItself(name string, body *syntax.Stmt) bool {
+	calls, forks, ends := false, false, false
+	syntax.Walk(body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.CallExpr:
+			calls = calls || len(n.Args) > 0 && n.Args[0].Lit() == name
+		case *syntax.Stmt:
+			forks = forks || n.Background
+		case *syntax.BinaryCmd:
+			forks = forks || n.Op == syntax.Pipe
+			ends = ends || n.Op == syntax.AndStmt || n.Op == syntax.OrStmt
+		case *syntax.IfClause, *syntax.CaseClause, *syntax.ForClause, *syntax.WhileClause:
+			ends = true
+		}
+		return true
+	})
+	return calls && forks && !ends
+}
