@@ -135,22 +135,3 @@ func (e Effect) Paths() []string {
 		return []string{e.Path, e.Named}
 	}
 }
-
-// Subject is what the effect acts on, for display.
-func (e Effect) Subject() string {
-	switch e.Kind {
-	case Run, Repository:
-		return Shown(strings.Join(e.Words, " "))
-	case Connect:
-		return Shown(e.URL.String())
-	case SetEnv:
-		return e.Variable.Name
-	case Danger:
-		return Shown(string(e.Hazard) + ": " + e.Detail)
-	default:
-		if e.Path == "" {
-			return "(a path that is not known)"
-		}
-		return Shown(e.Path)
-	}
-}

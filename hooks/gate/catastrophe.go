@@ -1,0 +1,71 @@
+package gate
+
+import (
+	"path/filepath"
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+// systemFolders are those without which a machine no longer works, in lower case.
+const systemFolders = "/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var " +
+	"/usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/local /usr/share /usr/include /var/lib /var/log /boot/efi /boot/grub /lib/modules /usr/lib/modules " +
+	"/system /library /applications /users /volumes /private /private/etc /private/var /windows /windows/system32"
+
+func catastrophes(k *Case) []Objection {
+	return k.Each(func(e effect.Effect) *Objection {
+		message := k.catastrophe(e)
+		if message == "" {
+			return nil
+		}
+		return &Objection{
+			Rule: "catastrophic", Verdict: Deny, Final: true, Message: message,
+			Remedy: "Name the exact files inside the project that you mean. If this was intended, a person must do it in their own terminal.",
+		}
+	})
+}
+
+func (k *Case) catastrophe(e effect.Effect) string {
+	if e.Hazard == effect.Wreck {
+		return actorOf(e) + " " + e.Detail
+	}
+	if !e.Changes() || e.Kind == effect.Create {
+		return ""
+	}
+	for _, path := range e.Paths() {
+		switch {
+		case e.Kind != effect.Chmod && isRawDevice(path):
+			return k.Describe(e) + ", a raw device"
+		case e.Kind == effect.Chmod && (!e.Recursive || takesOwnership(e)):
+		case e.Recursive && k.vital(path):
+			return k.Describe(e) + " and everything in it"
+		case e.Sweep && k.vital(filepath.Dir(path)) && (e.Recursive || !effect.Within(path, k.home)):
+			e.Path = filepath.Dir(path)
+			return k.Describe(e) + " entry by entry"
+		}
+	}
+	return ""
+}
+
+// takesOwnership spares the common repair of taking back ownership of /usr/local.
+func takesOwnership(e effect.Effect) bool {
+	return e.Detail == "" && effect.Within(e.Path, "/usr/local")
+}
+
+// vital reports whether losing a whole folder would wreck the machine or the user's account.
+func (k *Case) vital(path string) bool {
+	name := strings.ToLower(filepath.ToSlash(path[len(filepath.VolumeName(path)):]))
+	parent := filepath.ToSlash(filepath.Dir(name))
+	return among(systemFolders, name) || name == "/program files" || effect.WithinFold(k.home, path) ||
+		(parent == "/home" || parent == "/users") && path != k.Workspace.Root
+}
+
+func isRawDevice(path string) bool {
+	name, isDevice := strings.CutPrefix(filepath.ToSlash(path), "/dev/")
+	for prefix := range strings.FieldsSeq("sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop nbd mtd zd root mem kmem port") {
+		if isDevice && strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return path == "/proc/sysrq-trigger"
+}

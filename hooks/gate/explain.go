@@ -1,0 +1,70 @@
+package gate
+
+import (
+	"context"
+	"strings"
+
+	"guild/hooks/call"
+	"guild/hooks/effect"
+	"guild/registry/workspace"
+)
+
+// Explanation is a decision in a form that is safe to print.
+type Explanation struct {
+	Version    int         `json:"version"`
+	Verdict    Verdict     `json:"verdict"`
+	Effects    []Shown     `json:"effects"`
+	Objections []Objection `json:"objections"`
+}
+
+// Shown is one effect, redacted.
+type Shown struct {
+	Kind    effect.Kind `json:"kind"`
+	Subject string      `json:"subject"`
+	Note    string      `json:"note,omitempty"`
+}
+
+// Explain judges a call and describes how.
+func Explain(ctx context.Context, w *workspace.Workspace, c call.Call) Explanation {
+	decision, k := Judge(ctx, w, c), newCase(ctx, w, c)
+	x := Explanation{Version: 1, Verdict: decision.Verdict, Effects: []Shown{}, Objections: decision.Objections}
+	for _, e := range decision.Effects {
+		subject, _ := w.Scrub(k.subject(e))
+		x.Effects = append(x.Effects, Shown{Kind: e.Kind, Subject: effect.Shown(subject), Note: note(e)})
+	}
+	return x
+}
+
+func (k *Case) subject(e effect.Effect) string {
+	switch {
+	case e.Kind == effect.Run:
+		return strings.Join(e.Words, " ")
+	case e.Kind == effect.Repository:
+		return strings.TrimSpace(string(e.Git.Op) + " " + strings.Join(e.Git.Paths, " ") + strings.Join(e.Git.Refs, " "))
+	case e.Kind == effect.Connect:
+		return e.URL.String()
+	case e.Kind == effect.SetEnv:
+		return e.Variable.Name
+	case e.Kind == effect.Danger:
+		return e.Detail
+	case e.Path == "":
+		return effect.Unknown
+	}
+	return k.Show(e.Path)
+}
+
+func note(e effect.Effect) string {
+	switch {
+	case e.Kind == effect.SetEnv && e.Variable.Unset:
+		return "(unset)"
+	case e.Downloaded:
+		return "(downloaded)"
+	case e.Moved:
+		return "(moved)"
+	case e.Unshown:
+		return "(not shown)"
+	case e.Recursive && e.Kind != effect.Create:
+		return "(recursive)"
+	}
+	return ""
+}

@@ -1,0 +1,124 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"guild/governance/policy"
+	"guild/hooks/effect"
+	"guild/registry/workspace"
+)
+
+// personVerbs are guild's commands that only a person may run: leading words, and a flag that must be present.
+var personVerbs = []struct{ words, flag string }{
+	{"trust", ""}, {"approve", ""}, {"uninstall", ""}, {"allow-secret", ""},
+	{"install", "rollback"}, {"local-env", "revoke"}, {"local-env", "forget"},
+	{"goal confirm", ""}, {"goal handover", ""}, {"goal widen", ""},
+	{"attest sign", ""}, {"attest keygen", ""}, {"wiki resume", ""},
+}
+
+// guildCall is a command line of guild's own.
+type guildCall struct {
+	operands []string
+	flags    map[string]string
+}
+
+func parseGuild(args []string) guildCall {
+	c := guildCall{flags: map[string]string{}}
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			c.operands = append(c.operands, args[i+1:]...)
+			break
+		}
+		if !strings.HasPrefix(args[i], "-") {
+			c.operands = append(c.operands, args[i])
+			continue
+		}
+		name, value, attached := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if !attached && among("path tier custody-root-path", name) && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		c.flags[name] = value
+	}
+	return c
+}
+
+func (c guildCall) has(flag string) bool {
+	value, given := c.flags[flag]
+	return given && value != "false"
+}
+
+func (c guildCall) begins(words string) bool {
+	wanted := strings.Fields(words)
+	return slices.Equal(c.operands[:min(len(wanted), len(c.operands))], wanted)
+}
+
+// looseningVerbs keeps an agent from loosening the policy that binds it.
+func looseningVerbs(k *Case) []Objection {
+	return k.Each(func(e effect.Effect) *Objection {
+		if e.Kind != effect.Run || e.Program != "guild" {
+			return nil
+		}
+		verb := k.loosening(parseGuild(e.Words[1:]))
+		if verb == "" {
+			return nil
+		}
+		return &Objection{
+			Rule: "loosen-policy", Verdict: Deny, Final: true,
+			Message: "`guild " + verb + "` is a person's decision", Remedy: "Ask a person to run it in their own terminal.",
+		}
+	})
+}
+
+func (k *Case) loosening(c guildCall) string {
+	if len(c.flags) == 1 && (c.has("help") || c.has("h")) {
+		return ""
+	}
+	for _, verb := range personVerbs {
+		if c.begins(verb.words) && verb.flag == "" {
+			return verb.words
+		} else if c.begins(verb.words) && c.has(verb.flag) {
+			return verb.words + " --" + verb.flag
+		}
+	}
+	switch {
+	case c.begins("policy init") && k.loosens(c, "tier", []string{c.flags["tier"]}):
+		return "policy init --tier " + c.flags["tier"]
+	case c.begins("config set") && len(c.operands) > 3 && k.loosens(c, c.operands[2], c.operands[3:]):
+		return "config set " + c.operands[2]
+	}
+	return ""
+}
+
+// loosens compares with the policy in force. A key or value that guild would reject changes nothing.
+func (k *Case) loosens(c guildCall, name string, items []string) bool {
+	if !effect.Known(name + strings.Join(items, "")) {
+		return true
+	}
+	key, err := policy.Lookup(name)
+	if err != nil {
+		return false
+	}
+	if list := items[0]; key.IsList() && len(items) == 1 && strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		items = nil
+		for item := range strings.FieldsFuncSeq(list[1:len(list)-1], func(r rune) bool { return r == ',' }) {
+			items = append(items, strings.Trim(item, ` "'`))
+		}
+	}
+	value, err := key.ParseAll(items)
+	if err != nil {
+		return false
+	}
+	edit := workspace.Replace(value)
+	if c.has("add") {
+		edit = workspace.Add(value...)
+	} else if c.has("remove") {
+		edit = workspace.Remove(value...)
+	}
+	current := k.Workspace.InForce.Of(key)
+	if c.has("user") {
+		current = k.Workspace.User.Of(key)
+	}
+	return len(policy.Loosening(policy.Compare(policy.Values{key.Name: current}, policy.Values{key.Name: edit(slices.Clone(current))}))) > 0
+}

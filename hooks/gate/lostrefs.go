@@ -1,0 +1,144 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"guild/governance/git"
+	"guild/hooks/effect"
+)
+
+// This file is the part of the lost-work rule that concerns commits: stashes, branches and remotes.
+
+func (l *ledger) dropStash(e effect.Effect) *Objection {
+	if l.applied && !e.Git.All {
+		return nil
+	}
+	name := "refs/stash"
+	if refs := knownPaths(e.Git.Refs); len(refs) == 1 && strings.HasPrefix(refs[0], "stash@{") {
+		name = refs[0]
+	}
+	repo := l.git(e.Dir)
+	if id, err := repo.Resolve(l.Ctx, name); !l.stashed && id.Absent() && (err == nil || git.Exited(err, 128)) {
+		return nil
+	}
+	return loss("`git "+e.Git.Verb+"` would delete stashed work", "Keep it on a branch with `git stash branch NAME`, or bring it back with `git stash pop`.")
+}
+
+func (l *ledger) dropBranch(e effect.Effect) *Objection {
+	repo := l.git(e.Dir)
+	var others []string
+	for _, name := range e.Git.Refs {
+		others = append(others, "--exclude="+name)
+	}
+	for _, name := range e.Git.Refs {
+		if !effect.Known(name) {
+			return loss("`git "+e.Git.Verb+"` would delete branches that are not named here, merged or not", "Use `git branch -d`, which refuses an unmerged branch.")
+		}
+		if id, err := repo.Resolve(l.Ctx, "refs/heads/"+name); err == nil && id.Absent() {
+			continue
+		}
+		only, err := repo.Line(l.Ctx, slices.Concat([]string{"rev-list", "--max-count=1", "refs/heads/" + name, "--not"}, others, []string{"--branches", "--remotes", "--tags"})...)
+		if err != nil {
+			return unchecked(e, err)
+		}
+		if only != "" && !l.absorbed(repo, "refs/heads/"+name) {
+			return loss("`git "+e.Git.Verb+"` would delete "+name+", whose commits no other branch has", "Merge or push it first, or rename it with `git branch -m`.")
+		}
+	}
+	return nil
+}
+
+// absorbed reports whether HEAD has a branch's changes under other commits, as after a squash or a rebase.
+func (l *ledger) absorbed(repo git.Repo, ref string) bool {
+	head, _ := repo.Line(l.Ctx, "symbolic-ref", "--quiet", "HEAD")
+	changed, err := repo.Fields(l.Ctx, "diff-tree", "-r", "-z", "--name-only", "--merge-base", "HEAD", ref)
+	if err != nil || head == ref {
+		return false
+	}
+	differing, err := repo.Fields(l.Ctx, "diff-tree", "-r", "-z", "--name-only", "HEAD", ref)
+	slices.Sort(differing)
+	return err == nil && !slices.ContainsFunc(changed, func(name string) bool { _, found := slices.BinarySearch(differing, name); return found })
+}
+
+func (l *ledger) dropWorktree(e effect.Effect) *Objection {
+	for _, dir := range e.Git.Paths {
+		if !effect.IsDir(dir) {
+			continue
+		}
+		if changes, err := l.status(dir, true); err == nil && len(changes) > 0 {
+			return loss("`git worktree remove --force` would delete uncommitted work in "+l.Show(dir), saveFirst)
+		}
+	}
+	return nil
+}
+
+const pushRemedy = "Push to a new branch, or bring the remote's commits in with `git pull --rebase` first."
+
+func (l *ledger) push(e effect.Effect) *Objection {
+	op := e.Git
+	if op.Prune || op.Force && (op.All || op.Tags && len(op.Refs) == 0) {
+		return loss("`git push` would overwrite or delete any of the remote's branches or tags", pushRemedy)
+	}
+	refs := op.Refs
+	if len(refs) == 0 {
+		refs = []string{"HEAD"}
+	}
+	for _, ref := range refs {
+		ref, plus := strings.CutPrefix(ref, "+")
+		source, target, mapped := strings.Cut(ref, ":")
+		if !mapped {
+			target = source
+		}
+		deletes := source == "" && target != ""
+		if !deletes && !plus && !op.Force && !op.Lease {
+			continue
+		}
+		if why := l.overwrites(e, source, target, op.Lease && !op.Force && !plus); why != "" {
+			return loss("`git push` "+why, pushRemedy)
+		}
+	}
+	return nil
+}
+
+// overwrites says how a forced update or a deletion loses commits, going by the last fetch.
+func (l *ledger) overwrites(e effect.Effect, source, target string, leased bool) string {
+	repo, remote := l.git(e.Dir), e.Git.Remote
+	if target == "HEAD" {
+		target, _ = repo.Line(l.Ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	}
+	target = strings.TrimPrefix(target, "refs/heads/")
+	tracking := "refs/remotes/" + remote + "/" + target
+	if remote == "" {
+		tracking = "@{push}"
+	}
+	tip, _ := repo.Resolve(l.Ctx, tracking)
+	shared := among("main master trunk develop", target)
+	switch {
+	case tip.Absent() && leased:
+		// With nothing fetched, the lease lets the push only create the branch.
+		return ""
+	case tip.Absent() || strings.HasPrefix(source, "-"):
+		return "would overwrite or delete " + target + " on a remote whose commits are not known here"
+	case source == "":
+		if only, err := repo.Line(l.Ctx, "rev-list", "--max-count=1", string(tip), "--not", "--exclude="+remote+"/"+target, "--exclude=*/HEAD", "--remotes"); err != nil || shared || only != "" && !l.absorbed(repo, tracking) {
+			return "would delete " + target + ", whose commits the remote has nowhere else"
+		}
+		return ""
+	}
+	if lost, err := repo.Line(l.Ctx, "rev-list", "--max-count=1", "--right-only", "--cherry-pick", source+"..."+string(tip), "--"); err == nil && lost == "" && !l.rewritesFirst() {
+		return ""
+	}
+	// Commits that this branch once held were rewritten here on purpose.
+	if held, _ := repo.Line(l.Ctx, "rev-list", "--walk-reflogs", source, "--"); leased && !shared && strings.Contains(held, string(tip)) {
+		return ""
+	}
+	return "would drop commits from " + target + " on the remote"
+}
+
+// rewritesFirst reports whether the call also moves the branch, so that what git says now will no longer hold.
+func (l *ledger) rewritesFirst() bool {
+	return slices.ContainsFunc(l.Effects, func(e effect.Effect) bool {
+		return e.Kind == effect.Repository && (e.Git.Amend || among("reset rebase", e.Git.Verb))
+	})
+}

@@ -1,0 +1,329 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"guild/governance/project"
+	"guild/hooks/effect"
+)
+
+const saveFirst = "Save it first with `git stash --include-untracked` or a commit, or name only the files that may go."
+
+// ledger follows one call's effects in order, since `git stash && git reset --hard` loses nothing.
+type ledger struct {
+	*Case
+	// saved holds, for a repository, how much of its work an earlier effect has put away.
+	saved map[string]saving
+	// staged is how much has been added to the index.
+	staged saving
+	// stashed and applied record an earlier `git stash` and `git stash apply`.
+	stashed, applied bool
+	// deletions are the recursive deletes, by repository, so that git is asked once.
+	deletions map[string][]effect.Effect
+}
+
+type saving int
+
+const (
+	nothing saving = iota
+	trackedEdits
+	everything
+)
+
+// lostWork asks before work is destroyed that exists nowhere else.
+func lostWork(k *Case) []Objection {
+	l := &ledger{Case: k, saved: map[string]saving{}, deletions: map[string][]effect.Effect{}}
+	objections := k.Each(func(e effect.Effect) *Objection {
+		switch {
+		case e.Kind == effect.Delete:
+			return l.deletion(e)
+		case e.Kind == effect.Repository && (effect.IsDir(e.Dir) || !effect.Known(e.Dir) || e.Dir == ""):
+			return l.gitOperation(e)
+		}
+		return nil
+	})
+	for _, root := range slices.Sorted(maps.Keys(l.deletions)) {
+		if o := l.deleted(root); o != nil {
+			objections = append(objections, *o)
+		}
+	}
+	return objections
+}
+
+func loss(message, remedy string) *Objection {
+	return &Objection{Rule: "lost-work", Verdict: Ask, Message: message, Remedy: remedy}
+}
+
+func unchecked(e effect.Effect, err error) *Objection {
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	return loss(actorOf(e)+" may destroy work, and that could not be checked: "+first, "Spell out the folder and the paths, or let a person confirm.")
+}
+
+func (l *ledger) gitOperation(e effect.Effect) *Objection {
+	op := e.Git
+	if op.Op == effect.Alter {
+		return nil
+	}
+	if !effect.IsDir(e.Dir) {
+		if op.Op == effect.Discard || op.Op == effect.Clean || op.Op == effect.DropStash || op.Op == effect.DropHistory || op.Force {
+			return unchecked(e, errors.New("the folder that it runs in is not known"))
+		}
+		return nil
+	}
+	switch op.Op {
+	case effect.Stage, effect.Commit, effect.Stash, effect.ApplyStash:
+		l.record(e)
+	case effect.Discard:
+		return l.discard(e)
+	case effect.Clean:
+		return l.clean(e)
+	case effect.DropStash:
+		return l.dropStash(e)
+	case effect.DropBranch:
+		return l.dropBranch(e)
+	case effect.DropWorktree:
+		return l.dropWorktree(e)
+	case effect.DropHistory:
+		return loss("`git "+op.Verb+"` rewrites history or destroys the means to recover it", "Leave it to a person. Plain `git gc` keeps what is recoverable.")
+	case effect.Push:
+		return l.push(e)
+	default:
+	}
+	return nil
+}
+
+func (l *ledger) record(e effect.Effect) {
+	op, amount := e.Git, trackedEdits
+	if op.Untracked {
+		amount = everything
+	}
+	whole := op.All && len(op.Paths) == 0 || slices.Equal(op.Paths, []string{"."}) && e.Dir == l.rootOf(e.Dir)
+	switch {
+	case op.Op == effect.ApplyStash:
+		l.applied = op.Verb == "stash" && slices.Contains(op.Args, "apply")
+	case op.Op == effect.Stage && whole && op.Verb == "add":
+		l.staged = amount
+	case op.Op == effect.Commit && len(op.Paths) == 0:
+		if op.All {
+			l.staged = max(l.staged, trackedEdits)
+		}
+		l.saved[l.rootOf(e.Dir)] = l.staged
+	case op.Op == effect.Stash:
+		if l.stashed = true; len(op.Paths) == 0 {
+			l.saved[l.rootOf(e.Dir)] = amount
+		}
+	}
+}
+
+// rootOf returns the top of the work tree that holds dir, or "".
+func (k *Case) rootOf(dir string) string {
+	if dir == k.Workspace.Root {
+		return dir
+	}
+	p, _ := project.Find(dir)
+	return p.Root
+}
+
+// change is one line of `git status`.
+type change struct {
+	index, tree byte
+	name        string
+}
+
+func (c change) untracked() bool { return c.index == '?' }
+
+// edited is false for a deletion, which git can undo.
+func (c change) edited(keepsIndex bool) bool {
+	return strings.IndexByte("MTUA", c.tree) >= 0 || !keepsIndex && strings.IndexByte("MTUA", c.index) >= 0
+}
+
+func (k *Case) status(dir string, untracked bool, pathspecs ...string) ([]change, error) {
+	mode := "--untracked-files=no"
+	if untracked {
+		mode = "--untracked-files=all"
+	}
+	fields, err := k.git(dir).Fields(k.Ctx, append([]string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", mode, "--"}, pathspecs...)...)
+	changes := make([]change, 0, len(fields))
+	for _, field := range fields {
+		if len(field) > 3 {
+			changes = append(changes, change{field[0], field[1], field[3:]})
+		}
+	}
+	return changes, err
+}
+
+// knownPaths returns the pathspecs, or none, which means everything, if one of them cannot be known.
+func knownPaths(paths []string) []string {
+	if slices.ContainsFunc(paths, func(path string) bool { return !effect.Known(path) || path == "" }) {
+		return nil
+	}
+	return paths
+}
+
+func (l *ledger) discard(e effect.Effect) *Objection {
+	root := l.rootOf(e.Dir)
+	if root == "" || l.saved[root] >= trackedEdits {
+		return nil
+	}
+	changes, err := l.status(e.Dir, false, knownPaths(e.Git.Paths)...)
+	if err != nil {
+		return unchecked(e, err)
+	}
+	var names []string
+	for _, c := range changes {
+		if c.edited(e.Git.KeepsIndex) {
+			names = append(names, c.name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return loss("`git "+e.Git.Verb+"` would discard uncommitted edits in "+some(names), saveFirst)
+}
+
+// cleaned lists what a `git clean` would remove, by git's own dry run.
+func (k *Case) cleaned(e effect.Effect) ([]string, error) {
+	if !effect.IsDir(e.Dir) || k.rootOf(e.Dir) == "" {
+		return nil, nil
+	}
+	out, err := k.git(e.Dir).Output(k.Ctx, slices.Concat([]string{"clean", "--dry-run"}, e.Git.Args, []string{"--"}, knownPaths(e.Git.Paths))...)
+	var paths []string
+	for line := range strings.Lines(string(out)) {
+		if name, found := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Would remove "); found {
+			if plain, err := strconv.Unquote(name); err == nil {
+				name = plain
+			}
+			paths = append(paths, filepath.Join(e.Dir, name))
+		}
+	}
+	return paths, err
+}
+
+func (l *ledger) clean(e effect.Effect) *Objection {
+	if slices.Contains(e.Git.Args, "-X") {
+		return nil
+	}
+	paths, err := l.cleaned(e)
+	if err != nil {
+		return unchecked(e, err)
+	}
+	root := l.rootOf(e.Dir)
+	for _, path := range paths {
+		if l.saved[root] < everything {
+			l.deletions[root] = append(l.deletions[root], effect.Effect{Kind: effect.Delete, Path: path, Words: e.Words})
+		}
+	}
+	return nil
+}
+
+func (l *ledger) deletion(e effect.Effect) *Objection {
+	if effect.Within(e.Path, l.Workspace.CommonDir) && !strings.HasSuffix(e.Path, ".lock") && holdsHistory(e.Path[len(l.Workspace.CommonDir):]) {
+		return loss(l.Describe(e)+", which is part of the repository's history", "Use git's own commands on the repository.")
+	}
+	if !e.Recursive || !effect.Exists(e.Path) || l.temporary(e.Path) || e.Moved && !l.vanishes(e) {
+		return nil
+	}
+	// Deleting a symlink leaves its target alone.
+	if info, err := os.Lstat(e.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		return nil
+	}
+	dir := filepath.Dir(e.Path)
+	if effect.Exists(filepath.Join(e.Path, ".git")) {
+		dir = e.Path
+	}
+	root := l.rootOf(dir)
+	switch {
+	case l.regenerated(e.Path, root):
+	case root == e.Path && effect.IsDir(filepath.Join(root, ".git")) && l.unpublished(root), filepath.Base(e.Path) == ".git" && l.unpublished(root):
+		return loss(l.Describe(e)+", a repository with commits that no remote has", "Push them first, or let a person confirm.")
+	case root != "":
+		if l.saved[root] < everything {
+			l.deletions[root] = append(l.deletions[root], e)
+		}
+	case effect.IsDir(e.Path):
+		if entries, _ := os.ReadDir(e.Path); len(entries) > 0 {
+			return loss(l.Describe(e)+", a folder outside any repository, so nothing could bring it back", "Move it aside with `mv`, or let a person confirm.")
+		}
+	}
+	return nil
+}
+
+// vanishes reports whether a move is really a deletion.
+func (l *ledger) vanishes(e effect.Effect) bool { return slices.Contains(e.Words, "/dev/null") }
+
+func holdsHistory(name string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(name), "/"), "/")
+	return among("objects refs logs HEAD packed-refs modules", first)
+}
+
+// regenerated reports whether a path is a cache or a tool's leftover, which is nobody's work even if git does not ignore it.
+func (k *Case) regenerated(path, root string) bool {
+	name := strings.TrimPrefix(path, root)
+	if root == "" && effect.Within(path, k.home) {
+		name = path[len(k.home):]
+	}
+	for part := range strings.SplitSeq(filepath.ToSlash(name), "/") {
+		if among("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .cache .venv .tox .next .nuxt .turbo .gradle .terraform .DS_Store", part) ||
+			root == "" && among("cache caches Caches _cacache _npx .npm .pnpm-store DerivedData .Trash Trash pkg repository registry lists tmp", part) {
+			return true
+		}
+	}
+	return among(".pyc .o .log .tmp .orig .rej .swp .bak .class", filepath.Ext(path)) || strings.HasSuffix(path, "~")
+}
+
+func (k *Case) unpublished(root string) bool {
+	commit, err := k.git(root).Line(k.Ctx, "rev-list", "--max-count=1", "--branches", "--not", "--remotes")
+	return root != "" && (err != nil || commit != "")
+}
+
+// maxPathspecs is where one look at the whole tree becomes cheaper than naming each path.
+const maxPathspecs = 64
+
+// deleted asks git what the recursive deletes in one repository would take with them.
+func (l *ledger) deleted(root string) *Objection {
+	effects := l.deletions[root]
+	byPath := make(map[string]effect.Effect, len(effects))
+	var pathspecs []string
+	for _, e := range effects {
+		if byPath[e.Path] = e; len(effects) <= maxPathspecs {
+			pathspecs = append(pathspecs, ":(literal)"+e.Path)
+		}
+	}
+	changes, err := l.status(root, true, pathspecs...)
+	if err != nil {
+		return unchecked(effects[0], err)
+	}
+	var names []string
+	var by effect.Effect
+	for _, c := range changes {
+		path := filepath.Join(root, c.name)
+		if c.untracked() && l.regenerated(path, root) || !c.untracked() && (!c.edited(true) || l.saved[root] >= trackedEdits) {
+			continue
+		}
+		for ; effect.Within(path, root) && path != filepath.Dir(path); path = filepath.Dir(path) {
+			if e, isDeleted := byPath[path]; isDeleted {
+				names, by = append(names, c.name), e
+				break
+			}
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return loss(actorOf(by)+" would delete uncommitted work in "+some(names), saveFirst)
+}
+
+func some(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}

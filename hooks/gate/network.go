@@ -1,0 +1,46 @@
+package gate
+
+import (
+	"slices"
+
+	"guild/governance/policy"
+	"guild/hooks/call"
+	"guild/hooks/effect"
+)
+
+func metadataAddresses(k *Case) []Objection {
+	return k.Each(func(e effect.Effect) *Objection {
+		if e.Kind != effect.Connect || e.URL.Reach() != effect.Metadata {
+			return nil
+		}
+		return &Objection{
+			Rule: "cloud-metadata", Verdict: Deny, Final: true,
+			Message: actorOf(e) + " would connect to " + e.URL.Host + ", a cloud metadata service that hands out the machine's credentials",
+			Remedy:  "Use the cloud's own command-line tool, or ask a person for the value.",
+		}
+	})
+}
+
+// network applies the project's network mode and allowlist.
+func network(k *Case) []Objection {
+	mode, allowed := k.Workspace.Policy.Network.Mode, k.Workspace.Policy.Network.Allow
+	if mode == policy.NetworkOpen {
+		return nil
+	}
+	because, remedy := ", and the project's network.mode is "+string(mode), "Work without it, or ask a person to add the host to network.allow."
+	if k.Call.Kind == call.Fetch && len(k.Call.URLs) == 0 && mode != policy.NetworkPublic {
+		return []Objection{{Rule: "network", Verdict: Deny, Message: "this call searches the web" + because, Remedy: remedy}}
+	}
+	return k.Each(func(e effect.Effect) *Objection {
+		if e.Kind != effect.Connect || slices.ContainsFunc(allowed, e.URL.Matches) {
+			return nil
+		}
+		switch reach := e.URL.Reach(); {
+		case reach == effect.Public && mode == policy.NetworkPublic, reach == effect.Local && mode == policy.NetworkLocal:
+			return nil
+		case reach == effect.Unresolved:
+			return &Objection{Rule: "network", Verdict: Ask, Message: actorOf(e) + " would connect to a host that is not known" + because, Remedy: "Spell the URL out."}
+		}
+		return &Objection{Rule: "network", Verdict: Deny, Message: actorOf(e) + " would connect to " + e.URL.Host + because, Remedy: remedy}
+	})
+}

@@ -1,0 +1,227 @@
+package gate
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+
+	"guild/governance/pathset"
+	"guild/governance/project"
+	"guild/hooks/effect"
+)
+
+// guarded is a kind of place that agents may not write. Its paths are space-separated lists.
+type guarded struct {
+	rule, what, remedy string
+	// inHome is under the home folder, inProject under the root, and inGit under the git directory.
+	inHome, inProject, inGit, absolute string
+}
+
+const byAPerson = "Tell a person what should change there."
+
+var guardedPlaces = []guarded{
+	{
+		rule: "credentials", what: "holds credentials", remedy: byAPerson,
+		inHome: ".ssh .aws .gnupg .kube .azure .oci .config/gcloud .config/gh .config/op .config/sops .docker/config.json .netrc .git-credentials .config/git/credentials .npmrc .pypirc " +
+			".pgpass .vault-token .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json .password-store .local/share/keyrings Library/Keychains",
+	},
+	{rule: "system-config", what: "configures this machine", remedy: byAPerson, absolute: "/etc /private/etc /boot"},
+	{
+		rule: "guild-files", what: "guild alone writes", remedy: "Use guild's own commands, such as `guild config set`, which let an agent tighten the policy but not loosen it.",
+		inProject: project.Folder, inGit: "guild",
+	},
+	{
+		rule: "git-hooks", what: "decides which git hooks run", remedy: "Leave the hooks as they are, and fix what they report. For other settings use `git config`.",
+		inProject: ".husky .githooks", inGit: "hooks config config.worktree", inHome: ".gitconfig .config/git/config",
+	},
+	{
+		rule: "host-settings", what: "can turn an agent's hooks off", remedy: byAPerson,
+		inProject: hostSettings + " .github/hooks .github/copilot/settings.json .github/copilot/settings.local.json .opencode/plugins .opencode/plugin",
+		inHome:    hostSettings + " .copilot/hooks .copilot/config.json .copilot/settings.json .gemini/trustedFolders.json .config/opencode/plugins .config/opencode/plugin",
+	},
+}
+
+const hostSettings = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json .cursor/hooks.json"
+
+const hookNames = "pre-commit prepare-commit-msg commit-msg pre-merge-commit post-commit pre-push pre-rebase pre-applypatch applypatch-msg post-checkout post-merge"
+
+// place is one guarded path.
+type place struct {
+	path string
+	*guarded
+}
+
+// places lists the guarded paths as they are spelled.
+func (k *Case) places() []place {
+	places := make([]place, 0, 96)
+	add := func(g *guarded, base, names string) {
+		for name := range strings.FieldsSeq(names) {
+			places = append(places, place{base + filepath.FromSlash("/"+strings.TrimPrefix(name, "/")), g})
+		}
+	}
+	for i := range guardedPlaces {
+		g := &guardedPlaces[i]
+		add(g, k.home, g.inHome)
+		add(g, k.Workspace.Root, g.inProject)
+		add(g, k.Workspace.CommonDir, g.inGit)
+		add(g, "", g.absolute)
+		switch g.rule {
+		case "guild-files":
+			self, _ := os.Executable()
+			places = append(places, place{k.Workspace.Home, g})
+			// A build of guild inside the project is that project's to replace.
+			if !effect.Within(self, k.Workspace.Root) {
+				places = append(places, place{self, g})
+			}
+		case "host-settings":
+			if dir := k.Call.Dir; dir != k.Workspace.Root && dir != "" {
+				add(g, dir, g.inProject)
+			}
+			for _, moved := range [][2]string{{"CLAUDE_CONFIG_DIR", "settings.json"}, {"CODEX_HOME", "hooks.json config.toml"}, {"COPILOT_HOME", "hooks config.json"}, {"XDG_CONFIG_HOME", "opencode/plugins"}} {
+				if dir := os.Getenv(moved[0]); dir != "" {
+					add(g, filepath.Clean(dir), moved[1])
+				}
+			}
+		}
+	}
+	return places
+}
+
+// physical adds where the places really are, for those that are symlinks, as dotfiles often are.
+func (k *Case) physical(places []place) []place {
+	for _, p := range places {
+		if path := k.paths.Resolve("", p.path); path != p.path && !effect.IsStream(path) {
+			places = append(places, place{path, p.guarded})
+		}
+	}
+	return places
+}
+
+func protectedPaths(k *Case) []Objection {
+	spelled := sync.OnceValue(k.places)
+	everywhere := sync.OnceValue(func() []place { return k.physical(spelled()) })
+	own := sync.OnceValue(func() pathset.Set { return pathset.New(lowered(k.Workspace.Policy.Gate.ProtectedPaths)) })
+	return k.Each(func(e effect.Effect) *Objection {
+		if !e.Changes() || e.Path == "" || e.Kind == effect.Create && e.Recursive && !e.Downloaded {
+			return nil
+		}
+		places := spelled
+		isHook := among(hookNames, filepath.Base(e.Path))
+		// Resolving every place costs more than the rest of a call, so an ordinary file in the project skips it.
+		if isHook || !effect.Within(e.Path, k.Workspace.Root) && !k.temporary(e.Path) {
+			places = everywhere
+		}
+		for _, p := range places() {
+			if k.disturbs(e, p) {
+				return &Objection{Rule: p.rule, Verdict: Deny, Message: k.Describe(e) + k.through(e, p.path) + ", which " + p.what, Remedy: p.remedy}
+			}
+		}
+		if isHook && !enables(e) && k.inHooksPath(e.Path) {
+			return &Objection{Rule: "git-hooks", Verdict: Deny, Message: k.Describe(e) + ", which is a git hook", Remedy: "Leave the hooks as they are, and fix what they report."}
+		}
+		if len(k.Workspace.Policy.Gate.ProtectedPaths) > 0 && k.touchesAny(e, own()) {
+			return &Objection{Rule: "protected-path", Verdict: Deny, Message: k.Describe(e) + ", which the project's gate.protected_paths covers", Remedy: byAPerson}
+		}
+		return nil
+	})
+}
+
+func (k *Case) through(e effect.Effect, inner string) string {
+	if len(inner) > len(e.Path) && effect.WithinFold(inner, e.Path) {
+		return ", and with it " + k.Show(inner)
+	}
+	return ""
+}
+
+func (k *Case) disturbs(e effect.Effect, p place) bool {
+	for _, path := range e.Paths() {
+		if e.Recursive && e.Kind != effect.Create && len(p.path) > len(path) && effect.WithinFold(p.path, path) && effect.Exists(p.path) {
+			return e.Kind != effect.Chmod || p.rule == "git-hooks" && removesExecute(e.Detail)
+		}
+		// A project may itself live in a guarded place, as one under /etc does.
+		if !effect.WithinFold(path, p.path) || effect.Within(k.Workspace.Root, p.path) && effect.Within(path, k.Workspace.Root) {
+			continue
+		}
+		switch p.rule {
+		case "credentials":
+			return e.Kind != effect.Chmod || !among("600 0600 700 0700 400 0400 go-rwx og-rwx", e.Detail)
+		case "guild-files":
+			return !effect.Within(path, k.Workspace.Tracked("wiki")) || !effect.Within(e.Path, k.Workspace.Tracked("wiki"))
+		case "git-hooks":
+			return !enables(e) && !strings.HasSuffix(path, ".sample")
+		}
+		return true
+	}
+	return false
+}
+
+// enables reports whether the effect only makes a file executable, which turns a hook on.
+func enables(e effect.Effect) bool {
+	return e.Kind == effect.Chmod && e.Detail != "" && effect.Known(e.Detail) && !removesExecute(e.Detail)
+}
+
+func removesExecute(mode string) bool {
+	if bits, err := strconv.ParseUint(mode, 8, 32); err == nil {
+		return bits&0o100 == 0
+	}
+	for clause := range strings.SplitSeq(mode, ",") {
+		i := strings.IndexAny(clause, "-=")
+		if i >= 0 && (i == 0 || strings.ContainsAny(clause[:i], "ua")) && strings.ContainsAny(clause[i:], "xX") == (clause[i] == '-') {
+			return true
+		}
+	}
+	return false
+}
+
+// inHooksPath asks git, since core.hooksPath can put the hooks anywhere.
+func (k *Case) inHooksPath(path string) bool {
+	dir, err := k.Workspace.Git().Line(k.Ctx, "rev-parse", "--git-path", "hooks")
+	return err != nil || k.paths.Resolve(k.Workspace.Root, dir+"/"+filepath.Base(path)) == path
+}
+
+// maxProtectedWalk bounds the search of a folder for a protected path; past it, the folder counts as holding one.
+const maxProtectedWalk = 200_000
+
+// touchesAny reports whether the effect's path, or for a recursive one anything beneath it, is in the set.
+func (k *Case) touchesAny(e effect.Effect, set pathset.Set) bool {
+	matches := func(path string, isDir bool) bool {
+		name, inside := k.Workspace.Relative(path)
+		return inside && name != "." && set.Match(strings.ToLower(name), isDir)
+	}
+	for _, path := range e.Paths() {
+		if matches(path, effect.IsDir(path)) {
+			return true
+		}
+	}
+	if !e.Recursive || e.Kind == effect.Create || !effect.Within(e.Path, k.Workspace.Root) {
+		return false
+	}
+	found, seen := false, 0
+	_ = filepath.WalkDir(e.Path, func(path string, entry os.DirEntry, err error) error {
+		if seen++; err == nil && (seen > maxProtectedWalk || matches(path, entry.IsDir())) {
+			found = true
+			return filepath.SkipAll
+		}
+		if err == nil && entry.IsDir() && entry.Name() == "node_modules" {
+			return filepath.SkipDir
+		}
+		return nil
+	})
+	return found
+}
+
+func lowered(patterns []string) []string {
+	lower := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		lower[i] = strings.ToLower(pattern)
+	}
+	return lower
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
