@@ -31,7 +31,8 @@ type rule struct {
 	locate       locator
 	allow        []*allowlist
 	required     []*rule
-	stockGeneric bool
+	stockGeneric bool // plausible may answer for it
+	standalone   bool // gitleaks' global allow-list does not apply
 }
 
 // A trigger is what an index hit means: a probe to try, a needle to compare,
@@ -71,6 +72,7 @@ func newEngine(set rules.Set, known []Known, locators func(id string) locator) *
 	for i, spec := range set.Rules {
 		r := &e.rules[i]
 		r.Rule, r.regex.source, r.path.source, r.allow = spec, spec.Expression(), spec.Path, newAllowlists(spec.Allowlists)
+		r.standalone = set.Standalone && spec.Origin != rules.Guild
 		r.stockGeneric = isStockGeneric(spec)
 		if spec.Regex == "" && spec.Origin == rules.Guild {
 			r.locate = locators(spec.ID)

@@ -74,10 +74,11 @@ func assignedPassword(text []byte, at int, path string) (span, bool) {
 		shape.ContainsAny(value, "://", "$2a$", "$2b$", "$2y$", "$argon", "pbkdf2", "ENC[", "ENC(") {
 		return span{}, false
 	}
-	if shape.Random(value) {
+	named := strings.Contains(strings.ToLower(value), "pass")
+	if shape.Random(value) && !named {
 		return a.Value, true
 	}
 	code := strings.ContainsAny(value, "/[]{}()<>=,;:|+") || strings.ContainsAny(value[:1], "#.-^@") ||
-		!strings.ContainsAny(value, "0123456789") && strings.Contains(strings.ToLower(value), "pass")
+		named && !strings.ContainsAny(value, "0123456789")
 	return a.Value, !code && !shape.ForShow(path)
 }

@@ -68,10 +68,12 @@ func (r *rule) namesNoValue() bool {
 // absent; gitleaks' rules come before guild's, so that their ids stay in use.
 func precedence(a, b finding) int {
 	order := func(f finding) int {
-		if f.rule.ID == knownRule {
-			return 2*int(vendorRank) + 1
-		}
-		if f.rule.Origin == rules.Project && !f.rule.isGeneric() {
+		switch {
+		case f.rule.ID == knownRule:
+			return 2*int(formatRank) + 1
+		case f.rule.ID == urlRule:
+			return 2 * int(contextRank)
+		case f.rule.Origin == rules.Project && !f.rule.isGeneric():
 			return 2 * int(vendorRank)
 		}
 		return 2 * int(f.rule.rank(f.secret))
@@ -89,6 +91,8 @@ func sameSecret(better, lesser finding) bool {
 	switch {
 	case strings.Contains(better.secret, lesser.secret):
 		return true
+	case lesser.rule.ID == knownRule && better.depth == 0 && better.place.Start <= lesser.place.Start && lesser.place.End <= better.place.End:
+		return true // in another spelling, such as a key with other line ends
 	case strings.Contains(lesser.secret, better.secret):
 		// A key block that runs on over a token is a second secret.
 		return wrapper || len(lesser.secret) <= 3*len(better.secret)

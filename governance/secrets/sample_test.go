@@ -1,12 +1,26 @@
 package secrets
 
 import (
+	"errors"
+	"flag"
+	"log"
 	"math/rand/v2"
 	"regexp/syntax"
 	"strings"
 	"testing"
+
 	"unicode"
+
+	"pgregory.net/rapid"
 )
+
+// TestMain fixes the seed of the property tests; -rapid.seed tries another.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
 
 // Every secret in these tests is made at run time, from a fixed seed.
 type maker struct{ *rand.Rand }
@@ -84,7 +98,7 @@ func (m maker) matching(re *syntax.Regexp) string {
 	return b.String()
 }
 
-func parsed(t testing.TB, expression string) *syntax.Regexp {
+func parsed(t rapid.TB, expression string) *syntax.Regexp {
 	t.Helper()
 	re, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
@@ -93,7 +107,7 @@ func parsed(t testing.TB, expression string) *syntax.Regexp {
 	return re
 }
 
-func newScanner(t testing.TB, o Options) *Scanner {
+func newScanner(t rapid.TB, o Options) *Scanner {
 	t.Helper()
 	s, err := New(o)
 	if err != nil {

@@ -130,10 +130,11 @@ func (s *Scanner) withoutExcused(run *search, root *layer) (kept []finding) {
 			kept = append(kept, f)
 		}
 	}
-	// What a project excused under gitleaks' name for it is not raised again under guild's.
+	// What a project excused under one name is not raised again under another.
 	excused = narrow.Merge(excused)
 	return slices.DeleteFunc(kept, func(f finding) bool {
 		i := sort.Search(len(excused), func(i int) bool { return excused[i].End > f.place.Start })
-		return f.rule.Origin == rules.Guild && f.rule.ID != knownRule && i < len(excused) && excused[i].Overlaps(f.place)
+		alias := f.rule.Origin == rules.Guild && f.rule.ID != knownRule || f.rule.isGeneric()
+		return alias && i < len(excused) && excused[i].Overlaps(f.place)
 	})
 }

@@ -152,7 +152,7 @@ func withNeighbours(text []byte, s span) span {
 
 // applies reports whether the rule is meant for the path.
 func (s *search) applies(r *rule) bool {
-	if r.isGeneric() && s.gitleaksSkips() {
+	if r.isGeneric() && s.outOfScope(r, "") {
 		return false
 	}
 	return r.Path == "" || s.remember(question{about: r}, func() bool { return r.path.get().MatchString(s.path) })
@@ -180,10 +180,12 @@ func (s *search) gitleaksSkips() bool {
 // outOfScope narrows gitleaks' list of skipped paths to the rules that are
 // noisy there. A token with a vendor's prefix is one wherever it stands.
 func (s *search) outOfScope(r *rule, secret string) bool {
-	switch r.rank(secret) {
-	case vendorRank:
+	switch rank := r.rank(secret); {
+	case rank == vendorRank:
 		return false
-	case formatRank:
+	case r.standalone:
+		return s.path == ".gitleaks.toml" // a rule may match its own text
+	case rank == formatRank:
 		// Other people's packages are full of test keys.
 		return shape.ContainsAny("/"+s.path, "/vendor/", "/node_modules/", "/bower_components/", "/site-packages/") && s.gitleaksSkips()
 	default:

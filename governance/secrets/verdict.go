@@ -72,7 +72,7 @@ func (a *allowlist) native(regexes *pattern) *config.Allowlist {
 // allowlistsOf returns every list that bears on a rule.
 func (e *engine) allowlistsOf(r *rule) []*allowlist {
 	lists := slices.Concat(e.project, r.allow)
-	if r.Regex != "" {
+	if r.Regex != "" && !r.standalone {
 		lists = append(lists, e.stock)
 	}
 	return lists

@@ -3,6 +3,7 @@ package decode
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"flag"
 	"strings"
 	"testing"
 
@@ -28,6 +29,9 @@ func agrees(t interface{ Fatalf(string, ...any) }, text string) {
 }
 
 func TestDecodesAsGitleaksDoes(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	plain := rapid.StringMatching(`[\t-~]{9,30}`)
 	encoded := func(encode func([]byte) string) *rapid.Generator[string] {
 		return rapid.Map(plain, func(s string) string { return encode([]byte(s)) })

@@ -64,6 +64,8 @@ type Set struct {
 	Allowlists []Allowlist
 	// Disabled lists the ids that the project turned off.
 	Disabled []string
+	// Standalone means that the project replaced gitleaks' rules and allow-list.
+	Standalone bool
 }
 
 // Default returns the built-in rules.

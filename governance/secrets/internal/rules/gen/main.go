@@ -81,6 +81,10 @@ func wider(r *rules.Rule) string {
 	if !ok || !strings.HasPrefix(strings.TrimPrefix(body, "(?i)"), `\b(`) {
 		return ""
 	}
+	// A token that holds dots must not end at one, or it could take in the start of the next.
+	if strings.Contains(body, ".") {
+		return body + `(?:[\x60'"\s;,:<>)\]}&\x00]|\\[nr]|$)`
+	}
 	return body + `(?:[\x60'"\s;,.:<>)\]}&\x00]|\\[nr"']|$)`
 }
 
