@@ -145,6 +145,7 @@ func TestAnyProjectRuleAgreesWithGitleaks(t *testing.T) {
 		for range 6 {
 			text += m.of(" \n;a1", m.IntN(3)) + m.matching(parsed(t, expression))
 		}
+		t.Logf("%s on %q", expression, text)
 		compare(t, detect.NewDetector(cfg), newScanner(t, Options{GitleaksConfig: []byte(toml)}), "a", text+"\n")
 	})
 }

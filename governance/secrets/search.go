@@ -100,7 +100,7 @@ func (s *search) examine(l *layer, c *candidates) {
 			secret = strings.TrimRight(string(matched), "\"'`; \t\r\n")
 		}
 		start := m.Start + max(0, bytes.LastIndex(matched, []byte(secret)))
-		m.Start += len(matched) - len(bytes.TrimLeft(matched, "\n"))
+		m.Start += len(matched) - len(bytes.TrimPrefix(matched, []byte("\n")))
 		m.End = max(m.Start+1, m.End-len(matched)+len(bytes.TrimRight(matched, "\n")))
 		s.keep(l, finding{rule: r, match: m, place: span{Start: start, End: start + len(secret)}, secret: secret})
 	}

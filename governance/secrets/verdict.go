@@ -81,12 +81,14 @@ func (e *engine) allowlistsOf(r *rule) []*allowlist {
 // verdict asks gitleaks whether a match is a secret, and which part of it.
 func (s *search) verdict(l *layer, r *rule, m span) (secret string, ok bool) {
 	native := config.Rule{RuleID: r.ID, Regex: r.regex.get(), SecretGroup: r.SecretGroup, Entropy: r.Entropy}
-	lists, shown := s.allowlistsOf(r), withNeighbours(l.text, m)
+	lists, shown := s.allowlistsOf(r), m
 	if native.Regex == nil {
 		if len(lists) == 0 && r.Entropy == 0 {
 			return string(l.slice(m)), true
 		}
-		native.Regex, shown = anything.get(), m
+		native.Regex = anything.get()
+	} else {
+		shown = excerpt(native.Regex, l.text, m)
 	}
 	for _, a := range lists {
 		native.Allowlists = append(native.Allowlists, a.native(s.regexesFor(l, a, m)))
@@ -98,6 +100,18 @@ func (s *search) verdict(l *layer, r *rule, m span) (secret string, ok bool) {
 	}
 	i := max(0, slices.IndexFunc(found, func(f report.Finding) bool { return f.Match == matched }))
 	return found[i].Secret, found[i].Secret != ""
+}
+
+// excerpt returns the least text in which the expression finds the match again.
+// An assertion may need a neighbour, but one can also start a different match.
+func excerpt(re *regexp.Regexp, text []byte, m span) span {
+	wide := withNeighbours(text, m)
+	for _, s := range []span{m, {Start: m.Start, End: wide.End}, {Start: wide.Start, End: m.End}} {
+		if at := re.FindIndex(text[s.Start:s.End]); at != nil && s.Start+at[0] == m.Start && s.Start+at[1] == m.End {
+			return s
+		}
+	}
+	return wide
 }
 
 // regexesFor settles a list that looks at the whole line, of which gitleaks is
