@@ -3,6 +3,8 @@ package secrets
 import (
 	"strings"
 	"testing"
+
+	"github.com/zricethezav/gitleaks/v8/config"
 )
 
 func BenchmarkScanSource(b *testing.B) {
@@ -49,5 +51,12 @@ func BenchmarkRedactWithNewRedactor(b *testing.B) {
 	for b.Loop() {
 		r, _ := NewRedactor(RedactOptions{Home: "/home/ann"})
 		r.Redact("go test ./api/token/... -run TestKey in /home/ann/project")
+	}
+}
+
+func BenchmarkFirstScanWithCopiedConfig(b *testing.B) {
+	in := Input{Path: "app/main.go", Content: []byte("package main\n")}
+	for b.Loop() {
+		newScanner(b, Options{GitleaksConfig: []byte(config.DefaultConfig)}).Scan(in)
 	}
 }

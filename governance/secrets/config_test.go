@@ -29,7 +29,7 @@ func configured(toml string) (*Scanner, error) {
 
 func TestProjectConfig(t *testing.T) {
 	token := newMaker(1).github()
-	content := "# marker" + strings.Repeat(" ", 9000) + token + "\nACME-481516\n\n\n42:42:42\n"
+	content := "# marker" + strings.Repeat(" ", 9000) + token + "\nACME-481516\n\n\n42:42:42 КЛЮЧ\n"
 	pair := acmeRule + "[[rules.required]]\nid = 'pin'\nwithinLines = %\n[[rules]]\nid = 'pin'\nregex = '\\d\\d:\\d\\d:'\nskipReport = true\n"
 	for _, c := range []struct{ toml, want string }{
 		{"", "github-pat"},
@@ -53,6 +53,7 @@ func TestProjectConfig(t *testing.T) {
 		{acmeRule + "[[rules.allowlists]]\nregexTarget = 'match'\nregexes = ['^ACME']", ""},
 		{acmeRule + "keywords = ['Marker']", "acme"},
 		{acmeRule + "keywords = ['absent']", ""},
+		{"[[rules]]\nid = 'word'\nregex = '(?i)ключ'\nkeywords = ['ключ']", "word"},
 		{acmeRule + "path = '\\.go$'", ""},
 		{"[[rules]]\nid = 'digits'\nregex = '[0-9]{6}$|(?m)^[0-9]{2}:'", "digits"},
 		{"[[rules]]\nid = 'file'\npath = '\\.txt$'", "file"},

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
 	"guild/governance/secrets/internal/narrow"
 	"guild/governance/secrets/internal/rules"
@@ -110,8 +112,10 @@ func (e *engine) register(r *rule) {
 	if anchored {
 		return
 	}
-	if len(r.Keywords) == 0 {
+	// The index folds only ASCII letters.
+	if len(r.Keywords) == 0 || strings.ContainsFunc(strings.Join(r.Keywords, ""), func(c rune) bool { return c > unicode.MaxASCII }) {
 		e.always = append(e.always, r)
+		return
 	}
 	for _, keyword := range r.Keywords {
 		e.index.Add(keyword, e.add(trigger{rule: r}))

@@ -53,13 +53,7 @@ func spellings(value string) []string {
 		texts = append(texts, base64.RawStdEncoding.EncodeToString(padded)[from:to], base64.RawURLEncoding.EncodeToString(padded)[from:to])
 	}
 	for i, text := range texts {
-		if strings.Contains(text, "\n") {
-			lines := strings.Split(text, "\n")
-			for j := range lines {
-				lines[j] = strings.TrimSpace(lines[j])
-			}
-			texts[i] = strings.Join(lines, "")
-		}
+		texts[i] = joinLines(text, "")
 	}
 	return slices.DeleteFunc(texts, func(text string) bool { return len(text) < minKnown })
 }

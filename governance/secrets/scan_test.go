@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -144,9 +145,19 @@ func TestChangedSecretHasAnotherValue(t *testing.T) {
 	} {
 		before := s.Scan(Input{Path: name, Content: []byte(content())}).Matches
 		after := s.Scan(Input{Path: name, Content: []byte(content())}).Matches
-		if len(after) == 0 || len(withOthers(before, after)) != len(before)+1 && after[0].Line > 0 || after[len(after)-1].Hash() == before[len(before)-1].Hash() && len(after) == 1 {
+		fresh := slices.DeleteFunc(slices.Clone(after), func(m Match) bool { return slices.Contains(before, m) })
+		if len(fresh) != 1 || len(after) != len(before) {
 			t.Errorf("%s: %+v became %+v", name, before, after)
 		}
+	}
+}
+
+func TestHashSurvivesLineEndsAndIndentation(t *testing.T) {
+	key, s := newMaker(5).privateKey(), newScanner(t, Options{})
+	plain := s.Scan(Input{Content: []byte(key)}).Matches
+	moved := s.Scan(Input{Content: []byte("key: |\n  " + strings.ReplaceAll(key, "\n", "\r\n  "))}).Matches
+	if len(plain) != 1 || len(moved) != 1 || plain[0].Hash() != moved[0].Hash() {
+		t.Errorf("%+v became %+v", plain, moved)
 	}
 }
 

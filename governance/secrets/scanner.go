@@ -104,9 +104,21 @@ func (s *Scanner) scanView(run search, text []byte) (matches []Match) {
 		return nil
 	}
 	for _, f := range distinct(s.withoutExcused(&run, root)) {
-		matches = append(matches, Match{Rule: f.rule.ID, Description: f.rule.Description, Line: f.line, Secret: f.secret, Source: f.source})
+		matches = append(matches, Match{Rule: f.rule.ID, Description: f.rule.Description, Line: f.line, Secret: joinLines(f.secret, "\n"), Source: f.source})
 	}
 	return matches
+}
+
+// joinLines drops the line ends and indentation of a value of several lines:
+// saving a key with CRLF or moving it in a YAML file does not make it a new one.
+func joinLines(value, separator string) string {
+	lines := strings.Split(value, "\n")
+	if len(lines) > 1 {
+		for i := range lines {
+			lines[i] = strings.TrimSpace(lines[i])
+		}
+	}
+	return strings.Join(lines, separator)
 }
 
 // withoutExcused numbers the findings' lines and applies gitleaks:allow and

@@ -79,7 +79,7 @@ func (s *search) examine(l *layer, c *candidates) {
 		return
 	}
 	var matches []span
-	if r.locate != nil {
+	if r.locate != nil && (r.Path == "" || s.applies(r)) {
 		matches = r.locate(l.text, c.keywords, s.path)
 	}
 	for _, w := range c.windows.Spans() {
@@ -134,20 +134,27 @@ func (s *search) keep(l *layer, f finding) {
 	s.found = append(s.found, f)
 }
 
-// matchesIn runs the expression on a window. One more byte on each side lets
-// \b, ^ and $ see the real neighbours; a match that uses it was made by the cut.
+// matchesIn runs the expression on a window. A margin lets \b, ^ and $ see the
+// real neighbours. A match that reaches the cut was made by it and may hide a
+// real one, so the margin then grows.
 func (r *rule) matchesIn(text []byte, w span) (matches []span) {
-	wide := withNeighbours(text, w)
-	for _, m := range r.regex.get().FindAllIndex(text[wide.Start:wide.End], -1) {
-		if m := (span{Start: wide.Start + m[0], End: wide.Start + m[1]}); m.Start >= w.Start && m.End <= w.End && m.End > m.Start {
-			matches = append(matches, m)
+	for margin, cut := 1, true; cut && margin <= 4096; margin *= 16 {
+		wide := widened(text, w, margin)
+		matches, cut = matches[:0], false
+		for _, at := range r.regex.get().FindAllIndex(text[wide.Start:wide.End], -1) {
+			m := span{Start: wide.Start + at[0], End: wide.Start + at[1]}
+			if m.Start >= w.Start && m.End <= w.End && m.End > m.Start {
+				matches = append(matches, m)
+			} else if m.Overlaps(w) && m.End > m.Start {
+				cut = true
+			}
 		}
 	}
 	return matches
 }
 
-func withNeighbours(text []byte, s span) span {
-	return span{Start: max(0, s.Start-1), End: min(len(text), s.End+1)}
+func widened(text []byte, s span, by int) span {
+	return span{Start: max(0, s.Start-by), End: min(len(text), s.End+by)}
 }
 
 // applies reports whether the rule is meant for the path.

@@ -82,13 +82,13 @@ func (e *engine) allowlistsOf(r *rule) []*allowlist {
 func (s *search) verdict(l *layer, r *rule, m span) (secret string, ok bool) {
 	native := config.Rule{RuleID: r.ID, Regex: r.regex.get(), SecretGroup: r.SecretGroup, Entropy: r.Entropy}
 	lists, shown := s.allowlistsOf(r), m
-	if native.Regex == nil {
-		if len(lists) == 0 && r.Entropy == 0 {
-			return string(l.slice(m)), true
-		}
-		native.Regex = anything.get()
-	} else {
-		shown = excerpt(native.Regex, l.text, m)
+	if native.Regex != nil {
+		shown, ok = excerpt(native.Regex, l.text, m)
+	} else if len(lists) == 0 && r.Entropy == 0 {
+		return string(l.slice(m)), true
+	}
+	if !ok {
+		native.Regex = anything.get() // the whole match is judged as the secret
 	}
 	for _, a := range lists {
 		native.Allowlists = append(native.Allowlists, a.native(s.regexesFor(l, a, m)))
@@ -104,14 +104,14 @@ func (s *search) verdict(l *layer, r *rule, m span) (secret string, ok bool) {
 
 // excerpt returns the least text in which the expression finds the match again.
 // An assertion may need a neighbour, but one can also start a different match.
-func excerpt(re *regexp.Regexp, text []byte, m span) span {
-	wide := withNeighbours(text, m)
-	for _, s := range []span{m, {Start: m.Start, End: wide.End}, {Start: wide.Start, End: m.End}} {
+func excerpt(re *regexp.Regexp, text []byte, m span) (span, bool) {
+	wide := widened(text, m, 1)
+	for _, s := range []span{m, {Start: m.Start, End: wide.End}, {Start: wide.Start, End: m.End}, wide} {
 		if at := re.FindIndex(text[s.Start:s.End]); at != nil && s.Start+at[0] == m.Start && s.Start+at[1] == m.End {
-			return s
+			return s, true
 		}
 	}
-	return wide
+	return m, false
 }
 
 // regexesFor settles a list that looks at the whole line, of which gitleaks is

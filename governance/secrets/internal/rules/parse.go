@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/viper"
 
 	"guild/governance/secrets/internal/narrow"
@@ -15,42 +16,62 @@ import (
 
 // File is one config file, checked but not yet merged with what it extends.
 type File struct {
-	Extend struct {
-		Path          string
-		UseDefault    bool
-		DisabledRules []string
-	}
+	Extend     Extend
 	Rules      []*Rule
 	Allowlists []Allowlist
 }
 
-// document is a File with the older spellings of its allow-lists.
-type document struct {
-	File      `mapstructure:",squash"`
-	Allowlist *Allowlist
+// Extend is a config's [extend] table.
+type Extend struct {
+	Path          string
+	UseDefault    bool
+	DisabledRules []string
 }
 
-// Parse reads a config with the decoder that gitleaks uses, so that the same
-// loose spellings (any letter case, a string for a list) are accepted.
-func Parse(content []byte) (File, error) {
+// document is a File as written, with the older spelling of allow-lists.
+type document struct {
+	Extend Extend
+	Rules  []struct {
+		Rule      `mapstructure:",squash"`
+		Allowlist *Allowlist
+	}
+	Allowlists []Allowlist
+	Allowlist  *Allowlist
+}
+
+// decode reads TOML straight into the types. gitleaks' decoder is several times
+// slower, so it is asked only about what that refuses, such as a string for a list.
+func decode(content []byte) (doc document, err error) {
+	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	if toml.Unmarshal(content, &doc) == nil {
+		return doc, nil
+	}
 	v := viper.New()
 	v.SetConfigType("toml")
-	if err := v.ReadConfig(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))); err != nil {
-		var positioned interface{ Position() (row, column int) }
-		if errors.As(err, &positioned) {
-			row, _ := positioned.Position()
-			return File{}, fmt.Errorf("line %d: %w", row, errors.Unwrap(err))
+	if err := v.ReadConfig(bytes.NewReader(content)); err != nil {
+		if cause, ok := errors.AsType[*toml.DecodeError](err); ok {
+			row, _ := cause.Position()
+			err = fmt.Errorf("line %d: %w", row, cause)
 		}
+		return doc, err
+	}
+	doc = document{}
+	err = v.Unmarshal(&doc)
+	return doc, err
+}
+
+// Parse reads and checks one config file.
+func Parse(content []byte) (File, error) {
+	doc, err := decode(content)
+	if err != nil {
 		return File{}, err
 	}
-	var doc document
-	var older []struct{ Allowlist *Allowlist }
-	if err := errors.Join(v.Unmarshal(&doc), v.UnmarshalKey("rules", &older)); err != nil {
-		return File{}, err
-	}
-	for i, r := range doc.Rules {
-		if older[i].Allowlist != nil {
-			r.Allowlists = append(r.Allowlists, *older[i].Allowlist)
+	file := File{Extend: doc.Extend, Allowlists: doc.Allowlists}
+	for i := range doc.Rules {
+		r := &doc.Rules[i].Rule
+		file.Rules = append(file.Rules, r)
+		if older := doc.Rules[i].Allowlist; older != nil {
+			r.Allowlists = append(r.Allowlists, *older)
 		}
 		if strings.TrimSpace(r.ID) == "" {
 			return File{}, fmt.Errorf("rule %d has no id", i+1)
@@ -60,15 +81,17 @@ func Parse(content []byte) (File, error) {
 		}
 	}
 	if doc.Allowlist != nil {
-		doc.Allowlists = append(doc.Allowlists, *doc.Allowlist)
+		file.Allowlists = append(file.Allowlists, *doc.Allowlist)
 	}
-	return doc.File, prepareAll(doc.Allowlists)
+	return file, prepareAll(file.Allowlists)
 }
 
 func (r *Rule) prepare() error {
 	r.Keywords = lowered(r.Keywords)
-	if _, err := syntax.Parse(r.Path, syntax.Perl); err != nil {
-		return fmt.Errorf("path: %w", err)
+	if r.Path != "" {
+		if _, err := syntax.Parse(r.Path, syntax.Perl); err != nil {
+			return fmt.Errorf("path: %w", err)
+		}
 	}
 	return prepareAll(r.Allowlists)
 }

@@ -35,9 +35,9 @@ type Rule struct {
 	SkipReport      bool
 
 	// Wider replaces Regex where guild accepts more than gitleaks does.
-	Wider  string         `mapstructure:"-"`
-	Origin Origin         `mapstructure:"-"`
-	Probes []narrow.Probe `mapstructure:"-"`
+	Wider  string         `mapstructure:"-" toml:"-"`
+	Origin Origin         `mapstructure:"-" toml:"-"`
+	Probes []narrow.Probe `mapstructure:"-" toml:"-"`
 }
 
 // Expression returns the expression that the rule runs.
