@@ -1,4 +1,3 @@
-// Package hooks takes an agent host's event to its answer.
 package hooks
 
 import (
@@ -6,6 +5,8 @@ import (
 	"time"
 
 	"guild/governance/project"
+	"guild/governance/store"
+	"guild/hooks/host"
 )
 
 // LastSeen returns when a host last began a session with guild's hooks in this
@@ -16,6 +17,13 @@ func LastSeen(p project.Project, hostName string) time.Time {
 		return time.Time{}
 	}
 	return info.ModTime()
+}
+
+// markSeen writes on other events only if no start was seen, as when guild is installed in mid-session.
+func markSeen(t *Turn) {
+	if p := t.Workspace.Project; t.Kind == host.SessionStart || LastSeen(p, t.Call.Host).IsZero() {
+		_ = store.File{Path: seenPath(p, t.Call.Host), Mode: store.Private, Volatile: true}.Write(nil)
+	}
 }
 
 func seenPath(p project.Project, hostName string) string { return p.State("seen", hostName) }

@@ -104,6 +104,15 @@ func (s Store) Grant(by actor.Actor, id string, scope Scope) (Request, error) {
 	return request, nil
 }
 
+// Withdraw removes a request that a person has answered in another way, unless it was granted.
+func (s Store) Withdraw(id string) {
+	var request Request
+	path := s.file(id).Path
+	if store.Load(path, &request) == nil && request.Granted == "" {
+		_ = os.Remove(path)
+	}
+}
+
 // Waiting lists the requests that nobody has granted, oldest first.
 func (s Store) Waiting() ([]Request, error) {
 	requests, err := s.all()

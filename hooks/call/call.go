@@ -68,6 +68,6 @@ type Call struct {
 	AgentType    string
 	// Bypass means that the host's own permission prompts are off.
 	Bypass bool
-	// Unattended means that no person is known to be there.
+	// Unattended means that the host or its environment says that nobody is there. Most hosts never say.
 	Unattended bool
 }

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"guild/hooks"
+	"guild/hooks/host"
+)
+
+func init() { hookCallers[""] = runHostHook }
+
+// runHostHook follows the host's contract, so it bypasses the console and guild's own exit codes.
+func runHostHook(ctx context.Context, caller string, args []string) error {
+	if !slices.Contains(host.Names, caller) {
+		return fmt.Errorf("unknown hook caller %q; the callers are git, %s", caller, strings.Join(host.Names, ", "))
+	}
+	request := hooks.Request{Program: os.Args[0], Caller: caller, Stdin: os.Stdin}
+	if len(args) > 0 {
+		request.Event = args[0]
+	}
+	// Exiting here is what ends a check that has run past its deadline.
+	hooks.Serve(ctx, request, func(reply host.Reply) {
+		if len(reply.Stdout)+len(reply.Stderr) > 0 {
+			_, _ = os.Stdout.Write(reply.Stdout)
+			_, _ = os.Stderr.Write(reply.Stderr)
+		}
+		os.Exit(reply.Code)
+	})
+	return nil
+}

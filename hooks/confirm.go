@@ -1,0 +1,131 @@
+package hooks
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"guild/governance/journal"
+	"guild/governance/policy"
+	"guild/governance/session"
+	"guild/hooks/call"
+	"guild/hooks/host"
+)
+
+// No host reports how a person answered its prompt. But a call that guild asked
+// about and that then ran was confirmed. Losing either record only means asking again.
+
+const (
+	unanswered session.Record[[]question] = "questions"
+	confirmed  session.Record[[]string]   = "confirmed"
+)
+
+// maxRemembered bounds both records.
+const maxRemembered = 200
+
+type question struct {
+	Action  string   `json:"action"`
+	Rules   []string `json:"rules"`
+	Request string   `json:"request,omitempty"`
+}
+
+// action identifies a call by what it does, without the description that a model rewords on each attempt.
+func (t *Turn) action() string {
+	c, sum := t.Call, sha256.New()
+	fmt.Fprintf(sum, "%q %q %q %q %q", c.Kind, c.Dir, c.Command, c.Files, c.URLs)
+	if c.Kind == call.MCP || c.Kind == call.Subagent || c.Kind == call.Other {
+		fmt.Fprintf(sum, "%q %q", c.Tool, c.Input)
+	}
+	return fmt.Sprintf("%.16x", sum.Sum(nil))
+}
+
+func rulesOf(objections []objection) []string {
+	rules := make([]string, len(objections))
+	for i, o := range objections {
+		rules[i] = o.check + "/" + o.Rule
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+// memory is what the mode remembers of a confirmed rule, or "" if nothing.
+func (t *Turn) memory(mode policy.Confirmation, rule string) string {
+	switch {
+	case t.Call.Session == "":
+		return ""
+	case mode == policy.ConfirmPerSession:
+		return rule
+	case mode == policy.ConfirmPerAction:
+		return rule + " " + t.action()
+	}
+	return ""
+}
+
+func (t *Turn) waived(mode policy.Confirmation, o objection) bool {
+	if o.Final || mode == policy.ConfirmAlways {
+		return false
+	}
+	known, _ := confirmed.Load(t.Session())
+	return mode == policy.ConfirmNever || slices.Contains(known, t.memory(mode, o.check+"/"+o.Rule))
+}
+
+func (t *Turn) remember(rules []string) {
+	for _, rule := range rules {
+		if item := t.memory(t.confirmationMode(), rule); item != "" {
+			_ = confirmed.Update(t.Session(), func(known *[]string) {
+				if !slices.Contains(*known, item) {
+					*known = newest(append(*known, item))
+				}
+			})
+		}
+	}
+}
+
+func newest[T any](list []T) []T { return list[max(0, len(list)-maxRemembered):] }
+
+func (t *Turn) awaitAnswer(questions []objection, request string) {
+	asked := question{Action: t.action(), Rules: rulesOf(questions), Request: request}
+	_ = unanswered.Update(t.Session(), func(open *[]question) {
+		*open = newest(append(slices.DeleteFunc(*open, func(q question) bool { return q.Action == asked.Action }), asked))
+	})
+}
+
+// forgetQuestion removes the open question about this call, and returns it. A
+// call that needs none any more must not count as the answer to one that was declined.
+func (t *Turn) forgetQuestion() (taken question) {
+	open, _ := unanswered.Load(t.Session())
+	if len(open) == 0 {
+		return taken
+	}
+	action := t.action()
+	matches := func(q question) bool { return q.Action == action }
+	if slices.ContainsFunc(open, matches) {
+		_ = unanswered.Update(t.Session(), func(open *[]question) {
+			if at := slices.IndexFunc(*open, matches); at >= 0 {
+				taken = (*open)[at]
+				*open = slices.Delete(*open, at, at+1)
+			}
+		})
+	}
+	return taken
+}
+
+func noteConfirmation(_ context.Context, t *Turn) error {
+	if t.Asking == host.CannotAsk {
+		return nil
+	}
+	// Of failures, only a command's exit code shows that the call ran.
+	asked := t.forgetQuestion()
+	if asked.Action == "" || t.Failed && !strings.HasPrefix(t.Output(), "Exit code ") {
+		return nil
+	}
+	t.remember(asked.Rules)
+	t.approvals().Withdraw(asked.Request)
+	for _, name := range asked.Rules {
+		check, rule, _ := strings.Cut(name, "/")
+		t.Record(journal.Entry{Kind: journal.Approve, Check: check, Rule: rule, Detail: "confirmed in the host"})
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package host
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+var copilot = adapter{name: "copilot", prepare: nameCopilotEvent, describe: describeCopilot, reply: replyCopilot, beforeTool: "preToolUse"}
+
+// nameCopilotEvent goes by the fields when the command line does not name the event, since the payload never does.
+func nameCopilotEvent(p *payload) {
+	switch {
+	case kindOf(p.event) != Ignored:
+	case p.input.Exists() && p.whole.Get("hook_event_name").Str == "":
+		if p.event = "preToolUse"; p.output.Exists() || p.failure.Exists() {
+			p.event = "postToolUse"
+		}
+	case p.event != "":
+	case p.stopping:
+		p.event = "agentStop"
+	case p.prompt != "":
+		p.event = "userPromptSubmitted"
+	case p.source != "":
+		p.event = "sessionStart"
+	case p.session != "" && p.tool == "":
+		p.event = "other"
+	}
+}
+
+func describeCopilot(e *Event, p *payload) {
+	e.Origin, e.Asking, e.CanReplace = os.Getenv("COPILOT_PROJECT_DIR"), MayAsk, !e.Failed
+	if result := (arguments{p.output}); result.Exists() {
+		e.output.raw = cmp.Or(result.Get("textResultForLlm").Raw, result.Get("text_result_for_llm").Raw)
+		e.Failed = result.text("resultType", "result_type") != "success"
+	}
+}
+
+type copilotReply struct {
+	Permission       string         `json:"permissionDecision,omitempty"`
+	PermissionReason string         `json:"permissionDecisionReason,omitempty"`
+	Context          string         `json:"additionalContext,omitempty"`
+	Result           *copilotResult `json:"modifiedResult,omitempty"`
+	nestedReply
+}
+
+type copilotResult struct {
+	Type string `json:"resultType"`
+	Text string `json:"textResultForLlm"`
+}
+
+func replyCopilot(e *Event, a Answer) Reply {
+	r := copilotReply{Context: e.relayed(a)}
+	r.Permission, r.PermissionReason = permission(e, a)
+	if a.Deny != "" && e.Kind != BeforeTool {
+		r.Decision, r.Reason = "block", a.Deny
+	}
+	// Called by Claude Code's name for the event, the refusal is in that shape too, in case the caller is mistaken for Copilot.
+	if e.name == "PreToolUse" {
+		r.nestedReply = nested(e, Answer{Deny: a.Deny, Ask: a.Ask})
+	}
+	if e.replaces(a) {
+		r.Result = &copilotResult{Type: "success", Text: e.replacement(a)}
+	}
+	return printed(r)
+}
+
+// transcriptTail is how much of a transcript's end is searched for the last message.
+const transcriptTail = 1 << 20
+
+// LastMessage returns what the agent said before a Stop, or "" if the host does not tell.
+func (e *Event) LastMessage() string {
+	if e.lastMessage != "" || e.Call.Host != copilot.name {
+		return e.lastMessage
+	}
+	info, err := os.Stat(e.Transcript)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(e.Transcript)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-transcriptTail), transcriptTail))
+	for _, line := range slices.Backward(strings.Split(string(tail), "\n")) {
+		if entry := gjson.Parse(line); entry.Get("type").Str == "assistant.message" {
+			return entry.Get("data.content").Str
+		}
+	}
+	return ""
+}

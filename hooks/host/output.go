@@ -1,0 +1,162 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// output is what a tool returned: JSON in a shape of the tool's own, whose strings are the text.
+type output struct {
+	raw     string
+	pieces  []piece
+	scanned bool
+	changed bool
+}
+
+// piece is one string value, and where raw has it.
+type piece struct {
+	start, end int
+	text       string
+}
+
+// Output returns the text of an AfterTool's result, each of its strings on lines of its own.
+func (e *Event) Output() string {
+	var texts []string
+	for _, p := range e.output.texts() {
+		if p.text != "" {
+			texts = append(texts, p.text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Rewrite passes each string of the result through change, and reports whether any changed.
+// The model sees the change only if the event CanReplace.
+func (e *Event) Rewrite(change func(string) string) bool {
+	changed := false
+	for i, p := range e.output.texts() {
+		if text := change(p.text); text != p.text {
+			e.output.pieces[i].text, changed = text, true
+		}
+	}
+	e.output.changed = e.output.changed || changed
+	return changed
+}
+
+// replaces reports whether the reply must carry other output than the tool's.
+func (e *Event) replaces(a Answer) bool {
+	return e.CanReplace && (a.Withhold != "" || e.output.changed)
+}
+
+// replacement is the output as plain text, for a host that takes no other form.
+func (e *Event) replacement(a Answer) string {
+	if a.Withhold != "" {
+		return a.Withhold
+	}
+	return e.Output()
+}
+
+// texts finds the strings in one pass, whatever the nesting.
+func (o *output) texts() []piece {
+	if o.scanned {
+		return o.pieces
+	}
+	o.scanned = true
+	key := ""
+	for at := 0; ; {
+		start := strings.IndexByte(o.raw[at:], '"') + at
+		if start < at {
+			return o.pieces
+		}
+		value := gjson.Parse(o.raw[start:])
+		at = start + len(value.Raw)
+		if strings.HasPrefix(strings.TrimLeft(o.raw[at:], " \t\r\n"), ":") {
+			key = value.Str
+			continue
+		}
+		if !isStructure(key, value.Str) {
+			o.pieces = append(o.pieces, piece{start: start, end: at, text: value.Str})
+		}
+		key = ""
+	}
+}
+
+// isStructure recognises the tags of content blocks and the bytes of images, which are not text and must stay as they are.
+func isStructure(key, value string) bool {
+	switch key {
+	case "type":
+		return slices.Contains([]string{"text", "image", "audio", "resource", "resource_link", "base64", "create", "update"}, value)
+	case "base64", "data", "blob":
+		// How PNG, JPEG, GIF, WebP or WAV, and PDF begin.
+		return slices.ContainsFunc([]string{"iVBORw0KGgo", "/9j/", "R0lGOD", "UklGR", "JVBERi"}, func(start string) bool { return strings.HasPrefix(value, start) }) &&
+			!strings.ContainsAny(value, " \n")
+	}
+	return false
+}
+
+// shaped returns the result in its original shape, with its strings as they now are.
+func (o *output) shaped(pieces []piece) json.RawMessage {
+	var out bytes.Buffer
+	at := 0
+	for _, p := range pieces {
+		out.WriteString(o.raw[at:p.start])
+		out.Write(bytes.TrimSpace(encode(p.text)))
+		at = p.end
+	}
+	out.WriteString(o.raw[at:])
+	return out.Bytes()
+}
+
+// longestTag is the length up to which a string with no space may be a value that the host checks.
+const longestTag = 24
+
+// emptied returns the shape with the notice in place of its longest string, and no other text.
+func (o *output) emptied(notice string) json.RawMessage {
+	pieces, longest := slices.Clone(o.texts()), 0
+	for i, p := range o.texts() {
+		if p.end-p.start > pieces[longest].end-pieces[longest].start {
+			longest = i
+		}
+		if len(p.text) > longestTag || strings.ContainsAny(p.text, " \n") {
+			pieces[i].text = ""
+		}
+	}
+	if len(pieces) > 0 {
+		pieces[longest].text = notice
+	}
+	return o.shaped(pieces)
+}
+
+type textBlock struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// blocks returns an MCP tool's result as it should now be, which is a list of content blocks once it is withheld.
+func (e *Event) blocks(a Answer) json.RawMessage {
+	if a.Withhold != "" {
+		return encode([]textBlock{{Type: "text", Text: a.Withhold}})
+	}
+	return e.output.shaped(e.output.texts())
+}
+
+// encode returns one line of JSON.
+func encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return out.Bytes()
+}
+
+// printed is the reply that prints one object, or nothing if the host has no field for what there was to say.
+func printed(object any) Reply {
+	if out := encode(object); string(out) != "{}\n" {
+		return Reply{Stdout: out}
+	}
+	return Reply{}
+}

@@ -1,0 +1,224 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"guild/governance/actor"
+	"guild/governance/project"
+	"guild/governance/session"
+	"guild/hooks/call"
+	"guild/hooks/effect"
+	"guild/hooks/gate"
+	"guild/hooks/host"
+	"guild/hooks/shell"
+	"guild/registry/workspace"
+)
+
+// A call concerns three kinds of project: the one in which its session began, so
+// that `cd` sheds no policy; the one that it runs in; and any that it touches.
+
+// origin is where a session began, for the one host that does not say. It is kept outside the project that it leads to.
+const origin session.Record[string] = "origin"
+
+func forgetsOrigin(hostName string) bool { return hostName == "codex" }
+
+func rememberOrigin(_ context.Context, t *Turn) error {
+	if forgetsOrigin(t.Call.Host) && t.Call.Session != "" {
+		// Without the record, a call is still judged by where it runs and what it touches.
+		_ = origin.Update(session.OnMachine(t.Workspace.Home, t.Call.Session), func(dir *string) { *dir = t.Workspace.Root })
+	}
+	return nil
+}
+
+func (t *Turn) began() string {
+	if !forgetsOrigin(t.Call.Host) || t.Kind == host.SessionStart {
+		return t.Origin
+	}
+	home, _ := project.MachineHome()
+	dir, _ := origin.Load(session.OnMachine(home, t.Call.Session))
+	return dir
+}
+
+// findProjects sets the turn's Workspace, and reports whether guild has a say at all.
+func (t *Turn) findProjects() (governed bool, err error) {
+	here, err := t.open(t.Call.Dir)
+	if err != nil {
+		return true, err
+	}
+	t.Workspace = here
+	if dir := t.began(); dir != "" && dir != t.Call.Dir && (here == nil || dir != here.Root) {
+		first, err := t.open(dir)
+		if err != nil {
+			return true, err
+		}
+		// Another work tree of the same clone is the same project, and the files that matter are here.
+		if first != nil && (here == nil || first.CommonDir != here.CommonDir) {
+			t.Workspace = first
+			if here != nil {
+				t.others = append(t.others, here)
+			}
+		}
+	}
+	if t.Workspace == nil && (t.Kind == host.BeforeTool || t.Kind == host.AfterTool) {
+		touched, err := t.touched(effectsOutside(t.Call))
+		if len(touched) == 0 {
+			return err != nil, err
+		}
+		t.Workspace, t.visiting = touched[0].Workspace, true
+	}
+	return t.Workspace != nil, nil
+}
+
+// open returns the governed workspace around a path that need not exist, or nil.
+func (t *Turn) open(path string) (*workspace.Workspace, error) {
+	dir := existingDir(path)
+	w, err := workspace.Open(dir)
+	switch {
+	case err == nil && w.Governed:
+		w.Actor = actor.Actor{Host: t.Call.Host, Session: t.Call.Session}
+		return w, nil
+	case err == nil || errors.Is(err, project.ErrNoRepository):
+		return nil, nil
+	}
+	// A broken repository is guild's business only if it has guild's folder.
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if effect.Exists(filepath.Join(dir, ".git")) && effect.IsDir(filepath.Join(dir, project.Folder)) {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+func existingDir(path string) string {
+	for !effect.IsDir(path) && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+	}
+	return path
+}
+
+// effectsOutside finds the paths of a call that no project's gate has judged. What cannot be read names none.
+func effectsOutside(c call.Call) []effect.Effect {
+	var paths effect.Resolver
+	home, _ := os.UserHomeDir()
+	env := shell.Env{Dir: paths.Resolve("", c.Dir), Home: paths.Resolve("", home), Getenv: os.Getenv}
+	var effects []effect.Effect
+	switch c.Kind {
+	case call.Shell:
+		effects, _ = shell.Analyze(c.Command, env)
+	case call.PowerShell:
+		effects, _ = shell.AnalyzePowerShell(c.Command, env)
+	default:
+	}
+	for _, file := range c.Files {
+		kind := effect.Write
+		if file.Access == call.Read || file.Access == call.Search || file.Access == call.List {
+			kind = effect.Read
+		}
+		effects = append(effects, paths.On(kind, env.Dir, file.Path))
+	}
+	return effects
+}
+
+// visit is a governed project that a call touches from outside.
+type visit struct {
+	*workspace.Workspace
+	changes bool
+}
+
+// maxVisits bounds the projects that judge one call.
+const maxVisits = 64
+
+// touched returns the governed projects that the effects reach, other than those that judge the call anyway.
+func (t *Turn) touched(effects []effect.Effect) ([]visit, error) {
+	var visits []visit
+	roots := map[string]string{}
+	for _, e := range effects {
+		path, changes := e.Path, e.Changes() || e.Kind == effect.Repository
+		if e.Kind == effect.Repository {
+			path = e.Dir
+		}
+		if path == "" || effect.IsStream(path) || !changes && e.Kind != effect.Read {
+			continue
+		}
+		root := t.rootOf(path, roots)
+		if root == "" || t.judgedBy(root) != nil {
+			continue
+		}
+		if at := slices.IndexFunc(visits, func(v visit) bool { return v.Root == root }); at >= 0 {
+			visits[at].changes = visits[at].changes || changes
+			continue
+		}
+		w, err := t.open(root)
+		switch {
+		case err != nil:
+			return nil, err
+		case w == nil:
+			roots[root] = ""
+		case len(visits) == maxVisits:
+			return nil, fmt.Errorf("it touches more than %d governed projects", maxVisits)
+		default:
+			visits = append(visits, visit{Workspace: w, changes: changes})
+		}
+	}
+	return visits, nil
+}
+
+// rootOf returns the nearest folder with a .git, at or above path, or "". known holds earlier answers.
+func (t *Turn) rootOf(path string, known map[string]string) string {
+	root, seen := known[path]
+	switch {
+	case seen:
+		return root
+	case t.judgedBy(path) != nil || effect.Exists(filepath.Join(path, ".git")):
+		root = path
+	case path != filepath.Dir(path):
+		root = t.rootOf(filepath.Dir(path), known)
+	}
+	known[path] = root
+	return root
+}
+
+// judgedBy returns the workspace at root if it judges the whole call.
+func (t *Turn) judgedBy(root string) *workspace.Workspace {
+	if t.Workspace != nil && !t.visiting && t.Workspace.Root == root {
+		return t.Workspace
+	}
+	if at := slices.IndexFunc(t.others, func(w *workspace.Workspace) bool { return w.Root == root }); at >= 0 {
+		return t.others[at]
+	}
+	return nil
+}
+
+// judgeCall puts the call before the gate of each project that it concerns.
+func judgeCall(ctx context.Context, t *Turn) error {
+	judge := func(w *workspace.Workspace, whole bool) []effect.Effect {
+		decision := gate.Judge(ctx, w, t.Call)
+		for _, o := range decision.Objections {
+			// A project that is only read from has a say on its own secrets, not on the rest of the call.
+			if whole || o.Rule == "local-file-read" {
+				added := len(t.objections)
+				t.Object("gate", o)
+				t.shared = t.shared || len(t.objections) > added && w.CommonDir != t.Workspace.CommonDir
+			}
+		}
+		return decision.Effects
+	}
+	if t.visiting {
+		t.Effects = effectsOutside(t.Call)
+	} else {
+		t.Effects = judge(t.Workspace, true)
+	}
+	for _, w := range t.others {
+		judge(w, true)
+	}
+	visits, err := t.touched(t.Effects)
+	for _, v := range visits {
+		judge(v.Workspace, v.changes)
+	}
+	return err
+}

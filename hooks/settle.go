@@ -1,0 +1,139 @@
+package hooks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"guild/governance/approval"
+	"guild/governance/finding"
+	"guild/governance/journal"
+	"guild/governance/policy"
+	"guild/hooks/effect"
+	"guild/hooks/gate"
+	"guild/hooks/host"
+)
+
+// settle turns the objections into the answer.
+func (t *Turn) settle() {
+	denials := slices.DeleteFunc(slices.Clone(t.objections), func(o objection) bool { return o.Verdict != gate.Deny })
+	switch {
+	case len(denials) > 0:
+		t.Answer.Deny = t.worded(t.refusal(), denials, true)
+		t.recordAll(journal.Deny, denials, "", "")
+	case t.Answer.Deny != "" || t.Kind != host.BeforeTool:
+	case len(t.objections) > 0:
+		t.ask(t.objections)
+	}
+	if t.Kind == host.BeforeTool && t.Answer.Ask == "" && t.Asking != host.CannotAsk {
+		t.forgetQuestion()
+	}
+}
+
+func (t *Turn) refusal() string {
+	switch t.Kind {
+	case host.Stop:
+		return "guild asks for one more step"
+	case host.BeforeTool:
+		return "guild denied this call"
+	default:
+		return "guild refused this"
+	}
+}
+
+// ask gets a person's word on the questions that the confirmation mode does not waive.
+func (t *Turn) ask(questions []objection) {
+	mode := t.confirmationMode()
+	if !slices.ContainsFunc(questions, func(o objection) bool { return !t.waived(mode, o) }) {
+		t.recordAll(journal.Waive, questions, "", "confirmation mode "+string(mode))
+		return
+	}
+	const confirm = "guild asks you to confirm this call"
+	if t.Asking == host.Asks {
+		t.Answer.Ask = t.worded(confirm, questions, false)
+		t.awaitAnswer(questions, "")
+		t.recordAll(journal.Ask, questions, "", "")
+		return
+	}
+	const needsApproval = "guild denied this call until a person approves it"
+	request, granted, err := t.approvals().Require(t.need(questions))
+	switch {
+	case err != nil:
+		t.Answer.Deny = t.worded(needsApproval, questions, true) + "\nNo request could be left, so ask a person to do it themselves: " + finding.Printable(t.journal().Clean(err.Error()))
+		t.recordAll(journal.Deny, questions, "", "no request could be left")
+	case granted:
+		t.remember(rulesOf(questions))
+		t.recordAll(journal.Waive, questions, request.ID, "approved")
+	case t.Asking == host.MayAsk:
+		t.Answer.Ask = t.worded(confirm, questions, false) + "\nIf no prompt appears: " + t.howToApprove(request)
+		t.awaitAnswer(questions, request.ID)
+		t.recordAll(journal.Ask, questions, request.ID, "")
+	default:
+		t.Answer.Deny = t.worded(needsApproval, questions, true) + "\nIf it must be this call: " + t.howToApprove(request)
+		t.recordAll(journal.Ask, questions, request.ID, "")
+	}
+}
+
+// confirmationMode is "always" when the call concerns several projects, since one may not waive another's question.
+func (t *Turn) confirmationMode() policy.Confirmation {
+	if t.shared {
+		return policy.ConfirmAlways
+	}
+	return t.Workspace.Policy.Gate.Confirmation
+}
+
+func (t *Turn) approvals() approval.Store { return approval.Open(t.Workspace.Project, t.journal()) }
+
+// need includes the objections, so that a grant covers only what the person read.
+func (t *Turn) need(questions []objection) approval.Need {
+	var reasons []string
+	for _, o := range questions {
+		reasons = append(reasons, o.Message)
+	}
+	reason := strings.Join(reasons, "\n")
+	return approval.Need{
+		By: t.Workspace.Actor, Check: questions[0].check, Rule: questions[0].Rule,
+		Action: t.action() + reason, Asker: t.asker, Subject: t.subject(), Reason: reason,
+	}
+}
+
+func (t *Turn) howToApprove(request approval.Request) string {
+	if effect.Within(t.Call.Dir, t.Workspace.Root) {
+		return request.Remedy()
+	}
+	return request.Remedy() + " The repository is " + finding.Printable(t.journal().Clean(t.Workspace.Root)) + "."
+}
+
+// maxWorded keeps a refusal short enough to read.
+const maxWorded = 10
+
+// worded lists objections under a heading. A person who is asked needs no remedies.
+func (t *Turn) worded(heading string, objections []objection, remedies bool) string {
+	lines := []string{heading + ":"}
+	shown := objections[:min(len(objections), maxWorded)]
+	for i, o := range shown {
+		lines = append(lines, fmt.Sprintf("- %s (%s/%s)", o.Message, o.check, o.Rule))
+		if repeats := i+1 < len(shown) && shown[i+1].Remedy == o.Remedy; remedies && !repeats && o.Remedy != "" {
+			lines = append(lines, "  "+strings.ReplaceAll(o.Remedy, "\n", "\n  "))
+		}
+	}
+	if more := len(objections) - len(shown); more > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more", more))
+	}
+	if t.Workspace.Declared.Err() != nil {
+		lines = append(lines, damagedPolicy)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (t *Turn) recordAll(kind journal.Kind, objections []objection, request, note string) {
+	var entries []journal.Entry
+	for _, o := range objections[:min(len(objections), maxWorded)] {
+		entry := journal.Entry{Kind: kind, Check: o.check, Rule: o.Rule, Request: request, Detail: o.Message}
+		if note != "" {
+			entry.Detail += " (" + note + ")"
+		}
+		entries = append(entries, entry)
+	}
+	t.Record(entries...)
+}
