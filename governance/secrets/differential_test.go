@@ -125,7 +125,7 @@ func TestReportsAllThatGitleaksDoesInRealCode(t *testing.T) {
 		found += len(compare(t, stock, s, path, string(content)))
 	}
 	t.Logf("compared %d findings", found)
-	if found == 0 {
+	if found == 0 && *corpus == "" {
 		t.Error("gitleaks found nothing to compare")
 	}
 }

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"net/url"
 	"strings"
 
 	"guild/governance/secrets/internal/narrow"
@@ -51,6 +52,9 @@ func urlPassword(text []byte, at int, path string) (span, bool) {
 		return span{}, false
 	}
 	password := string(text[login.Password.Start:login.Password.End])
+	if plain, err := url.PathUnescape(password); err == nil {
+		password = plain
+	}
 	switch {
 	case len(password) < 4 || password == login.User || shape.Placeholder(password) || shape.ContainsAny(password, "{", "<", "[", "(", "|") && !shape.Random(password):
 		ok = false

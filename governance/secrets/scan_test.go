@@ -84,6 +84,8 @@ func TestWhichRuleSpeaks(t *testing.T) {
 		{"README.md", login(strong, "db.acme.io"), urlRule},
 		{"a.py", "redis://:" + strong + "@cache.acme.io", urlRule},
 		{"a.py", login(weak, "localhost"), ""},
+		{"a.py", "cvs://:pserver:anoncvs@cvs.acme.io/src", ""},
+		{"a.py", login("p%40ssw0rd", "db.acme.io"), ""},
 		{"compose.yaml", login("postgres", "db"), ""},
 		{"a.py", "https://acme.io:8080/a@b ssh://git@acme.io:22 https://acme.io:8080?to=ann@acme.io", ""},
 
@@ -95,7 +97,7 @@ func TestWhichRuleSpeaks(t *testing.T) {
 		{"tests/login.py", assigned("password =", weak), ""},
 		{"a.py", assigned("password ==", weak) + assigned("password_field =", "field1") + assigned("bypass =", weak), ""},
 	}
-	for _, value := range []string{"password", "${DB_PASSWORD}", "$PASSWORD", "<password>", "{password}", "%s", "{{ pw }}", "changeme", "your_password1", "********", "secret123"} {
+	for _, value := range []string{"password", "${DB_PASSWORD}", "$PASSWORD", "<password>", "{password}", "%s", "{{ pw }}", "changeme", "your_password1", "********", "secret123", "GITHUB_TOKEN_2", "[YOUR-PASSWORD]", "myPass123", "x-oauth-basic", "%(password)s", "$env:PW"} {
 		rows = append(rows, row{"a.py", login(value, "db.acme.io") + "\n" + assigned("password =", value), ""})
 	}
 	for _, value := range []string{"Enter 1 password", "#password1", "input[type=password]", "current-password", "/v2/reset", "Contraseña1"} {

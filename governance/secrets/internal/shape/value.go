@@ -111,6 +111,9 @@ func Placeholder(value string) bool {
 	if len(value) >= 16 && Random(value) {
 		return false
 	}
+	if !has(value, lower) && !has(value, symbol) && strings.Contains(value, "_") {
+		return true // the name of a variable
+	}
 	if ContainsAny(text, "your", "dummy", "sample", "fake", "replace", "insecure", "invalid", "wrong", "notreal", "%s", "%v") {
 		return true
 	}
