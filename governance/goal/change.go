@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"guild/governance/finding"
+	"guild/governance/journal"
 	"guild/governance/record"
 	"guild/governance/store"
 )
@@ -34,8 +35,8 @@ func (e *edit) stamp() *Stamp {
 	return &Stamp{By: e.who, At: time.Now().UTC().Truncate(time.Second), Fingerprint: e.digest()}
 }
 
-// update changes the latest goal while no other guild process can.
-func update(ctx context.Context, site record.Site, change func(*edit) error) (*Goal, error) {
+// update changes the latest goal while no other guild process can, and journals the event.
+func update(ctx context.Context, site record.Site, event string, change func(*edit) error) (*Goal, error) {
 	who, err := site.Identity(ctx)
 	if err != nil {
 		return nil, err
@@ -50,10 +51,17 @@ func update(ctx context.Context, site record.Site, change func(*edit) error) (*G
 		return nil, err
 	}
 	if err := change(e); err != nil {
+		if refusal := (Refusal{}); errors.As(err, &refusal) {
+			site.LogReport(finding.Report{Action: Check, Findings: []finding.Finding{refusal.Finding}})
+		}
 		return nil, err
 	}
 	e.Fingerprint = e.digest()
-	return e.Goal, save(site, e.Goal)
+	if err := save(site, e.Goal); err != nil {
+		return nil, err
+	}
+	site.Log(journal.Entry{Kind: journal.Note, Check: Check, Rule: event, Subject: e.ID})
+	return e.Goal, nil
 }
 
 // use fails unless the goal is open to the actor, who holds it from then on if an agent.
@@ -69,7 +77,7 @@ func (e *edit) use() error {
 	return nil
 }
 
-// add puts more into the goal's content. Risk only ever rises.
+// add puts more into the goal's content.
 func (e *edit) add(more Content) error {
 	texts := []*string{&more.Title}
 	for _, list := range [][]string{more.NonGoals, more.Acceptance} {
@@ -104,7 +112,7 @@ func Start(ctx context.Context, site record.Site, content Content) (*Goal, error
 	if err != nil {
 		return nil, err
 	}
-	return update(ctx, site, func(e *edit) error {
+	return update(ctx, site, "started", func(e *edit) error {
 		previous := e.Goal
 		if previous.IsOpen() {
 			return Refusal{previous.conflict(e.who)}
@@ -132,7 +140,7 @@ func newID(title string) string {
 // nothing to add it takes the goal for the actor and writes its record afresh.
 func Amend(ctx context.Context, site record.Site, more Content) (*Goal, error) {
 	more.Scope = nil
-	return update(ctx, site, func(e *edit) error {
+	return update(ctx, site, "amended", func(e *edit) error {
 		if err := e.use(); err != nil {
 			return err
 		}
@@ -142,7 +150,7 @@ func Amend(ctx context.Context, site record.Site, more Content) (*Goal, error) {
 
 // Widen adds patterns to the scope. It is a person's to do.
 func Widen(ctx context.Context, site record.Site, patterns []string) (*Goal, error) {
-	return asPerson(ctx, site, "widen a goal's scope", func(e *edit) error {
+	return asPerson(ctx, site, "widen a goal's scope", "widened", func(e *edit) error {
 		if len(e.Scope) == 0 {
 			return errors.New("this goal has no scope, so it already holds every path")
 		}
@@ -157,7 +165,7 @@ func Widen(ctx context.Context, site record.Site, patterns []string) (*Goal, err
 // Confirm records a person's agreement to the goal, with further criteria if given.
 // A record that was edited by hand is confirmed only if adopt says so.
 func Confirm(ctx context.Context, site record.Site, criteria []string, adopt bool) (*Goal, error) {
-	return asPerson(ctx, site, "confirm a goal", func(e *edit) error {
+	return asPerson(ctx, site, "confirm a goal", "confirmed", func(e *edit) error {
 		if err := e.adoptRecord(adopt); err != nil {
 			return err
 		}
@@ -195,7 +203,7 @@ func (e *edit) adoptRecord(adopt bool) error {
 
 // Handover frees the goal and its proof for the next conversation that uses them.
 func Handover(ctx context.Context, site record.Site) (*Goal, error) {
-	return asPerson(ctx, site, "hand over a goal", func(e *edit) error {
+	return asPerson(ctx, site, "hand over a goal", "handed-over", func(e *edit) error {
 		e.Holder = e.who
 		return nil
 	})
@@ -206,7 +214,7 @@ func Resume(ctx context.Context, site record.Site, id string) (*Goal, error) {
 	if err := site.Actor.RequirePerson("hand over a goal"); err != nil {
 		return nil, err
 	}
-	return update(ctx, site, func(e *edit) (err error) {
+	return update(ctx, site, "handed-over", func(e *edit) (err error) {
 		switch {
 		case e.IsOpen() && e.ID != id:
 			return Refusal{e.conflict(e.who)}
@@ -222,11 +230,11 @@ func Resume(ctx context.Context, site record.Site, id string) (*Goal, error) {
 	})
 }
 
-func asPerson(ctx context.Context, site record.Site, what string, change func(*edit) error) (*Goal, error) {
+func asPerson(ctx context.Context, site record.Site, what, event string, change func(*edit) error) (*Goal, error) {
 	if err := site.Actor.RequirePerson(what); err != nil {
 		return nil, err
 	}
-	return update(ctx, site, func(e *edit) error {
+	return update(ctx, site, event, func(e *edit) error {
 		if !e.IsOpen() {
 			return ErrNone
 		}
@@ -237,13 +245,12 @@ func asPerson(ctx context.Context, site record.Site, what string, change func(*e
 // Close ends the goal. An agent can close one that has a scope or is high-risk
 // only when finished reports so, and stays bound by it until a person closes it too.
 func Close(ctx context.Context, site record.Site, finished func() (bool, error)) (*Goal, error) {
-	return update(ctx, site, func(e *edit) error {
-		releases := e.Goal != nil && !e.IsOpen() && e.Closed.By.IsAgent()
-		if releases && len(e.Scope) > 0 {
-			if err := site.Actor.RequirePerson("lift the scope of a closed goal"); err != nil {
-				return err
-			}
-		} else if err := e.use(); err != nil && (!releases || e.who.IsAgent()) {
+	return update(ctx, site, "closed", func(e *edit) error {
+		if e.Goal != nil && !e.IsOpen() && e.Closed.By.IsAgent() {
+			e.Closed = e.stamp()
+			return site.Actor.RequirePerson("release a conversation from a goal that it closed")
+		}
+		if err := e.use(); err != nil {
 			return err
 		}
 		if e.who.IsAgent() && (len(e.Scope) > 0 || e.Risk == High) {

@@ -111,7 +111,7 @@ func Load(site record.Site, id string) (*Goal, error) {
 }
 
 func load(site record.Site, path string) (*Goal, error) {
-	content, err := store.Read(site.Path(path))
+	content, err := site.Read(path)
 	if err != nil {
 		return nil, err
 	}

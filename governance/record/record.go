@@ -19,6 +19,8 @@ import (
 	"strings"
 
 	"guild/governance/actor"
+	"guild/governance/finding"
+	"guild/governance/journal"
 	"guild/governance/policy"
 	"guild/governance/project"
 	"guild/governance/store"
@@ -70,9 +72,23 @@ func (s Site) Save(path string, record any) error {
 	return store.File{Path: s.Path(path), Mode: store.Shared}.Save(record)
 }
 
+// Read returns a file of the work tree.
+func (s Site) Read(path string) ([]byte, error) { return store.Read(s.Path(path)) }
+
+// Log adds what the site's actor did to the journal.
+func (s Site) Log(entry journal.Entry) {
+	entry.Host, entry.Session = s.Actor.Host, s.Actor.Session
+	journal.Open(s.Project, s.Policy.Secrets, s.Scrub).Append(entry)
+}
+
+// LogReport adds a report's findings to the journal.
+func (s Site) LogReport(report finding.Report) {
+	journal.Open(s.Project, s.Policy.Secrets, s.Scrub).Append(journal.Entries(s.Actor, report)...)
+}
+
 // Load reads a record of the work tree.
 func (s Site) Load(path string, into any) error {
-	content, err := store.Read(s.Path(path))
+	content, err := s.Read(path)
 	if err != nil {
 		return err
 	}

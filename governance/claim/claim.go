@@ -1,0 +1,124 @@
+// Package claim turns "the work is done" into evidence.
+//
+// guild runs the project's trusted command itself and records the result with
+// the tree id of the content that it ran on. A record is named after that id,
+// so asking whether the work tree is proved opens only the records that speak
+// of it, and any change to the content leaves the old ones behind.
+package claim
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"guild/governance/claim/runner"
+	"guild/governance/git"
+	"guild/governance/record"
+	"guild/governance/store"
+)
+
+// Check names this package's findings and journal entries.
+const Check = "claim"
+
+// Command is what makes a completion claim.
+const Command = "guild guard --action claim"
+
+// Kind is how much a claim says.
+type Kind string
+
+// The kinds.
+const (
+	// Completion is a run of the trusted verify.command.
+	Completion Kind = "completion"
+	// Partial is a run of anything else.
+	Partial Kind = "partial"
+	// Blocked runs nothing, and says why the work cannot be finished.
+	Blocked Kind = "blocked"
+)
+
+// Result is how a run ended.
+type Result string
+
+// The results.
+const (
+	Passed Result = "passed"
+	Failed Result = "failed"
+	// Void proves nothing either way: no test ran, the run was interrupted, or the content changed under it.
+	Void Result = "void"
+	// NotRun is the result of a Blocked claim.
+	NotRun Result = "not-run"
+)
+
+// Claim is one record.
+type Claim struct {
+	ID     string `yaml:"id" json:"id"`
+	Kind   Kind   `yaml:"kind" json:"kind"`
+	Result Result `yaml:"result" json:"result"`
+	// Reason says why a claim is blocked, failed or void.
+	Reason string `yaml:"reason,omitempty" json:"reason,omitempty"`
+	// Tree is the snapshot id of the content.
+	Tree git.ID `yaml:"tree" json:"tree"`
+	// Command is scrubbed; CommandHash is the SHA-256 of what ran.
+	Command     string `yaml:"command,omitempty" json:"command,omitempty"`
+	CommandHash string `yaml:"command_sha256,omitempty" json:"command_sha256,omitempty"`
+	ExitCode    int    `yaml:"exit_code" json:"exit_code"`
+	// Tests is nil when the counts are unknown.
+	Tests *runner.Counts `yaml:"tests" json:"tests"`
+	// Review lists what made the tests easier to pass since the work began.
+	Review          []string        `yaml:"review,omitempty" json:"review,omitempty"`
+	Goal            string          `yaml:"goal,omitempty" json:"goal,omitempty"`
+	GoalFingerprint string          `yaml:"goal_fingerprint,omitempty" json:"goal_fingerprint,omitempty"`
+	By              record.Identity `yaml:"by" json:"by"`
+	// At is when the run ended, and Milliseconds how long it took.
+	At           time.Time `yaml:"at" json:"at"`
+	Milliseconds int64     `yaml:"milliseconds" json:"milliseconds"`
+	Seal         string    `yaml:"seal" json:"seal"`
+}
+
+// Path is where the record is, as git names it.
+func (c *Claim) Path() string { return record.Claims + c.ID + record.Extension }
+
+// Completes reports whether the record says that the trusted command passed.
+func (c *Claim) Completes() bool { return c.Kind == Completion && c.Result == Passed }
+
+// Attested reports whether guild wrote exactly this record on this machine.
+func (c *Claim) Attested(sealer record.Sealer) bool { return sealer.Attests(c.unsealed(), c.Seal) }
+
+func (c *Claim) unsealed() Claim {
+	bare := *c
+	bare.Seal = ""
+	return bare
+}
+
+func hashCommand(command string) string {
+	sum := sha256.Sum256([]byte(command))
+	return hex.EncodeToString(sum[:])
+}
+
+// prefix starts the name of every record of a tree.
+func prefix(tree git.ID) string { return fmt.Sprintf("%.12s-", tree) }
+
+// Load returns the record with this id.
+func Load(site record.Site, id string) (*Claim, error) {
+	var c Claim
+	return &c, site.Load(record.Claims+id+record.Extension, &c)
+}
+
+// readAll returns the records of a tree, newest first, and those that could not be read.
+func readAll(paths []string, tree git.ID, read func(path string) ([]byte, error)) (claims []*Claim, unread error) {
+	for _, path := range paths {
+		var c Claim
+		content, err := read(path)
+		if err == nil {
+			err = store.Decode(path, content, &c)
+		}
+		if unread = errors.Join(unread, err); err == nil && c.Tree == tree && c.Path() == path {
+			claims = append(claims, &c)
+		}
+	}
+	slices.SortStableFunc(claims, func(a, b *Claim) int { return b.At.Compare(a.At) })
+	return claims, unread
+}

@@ -1,0 +1,188 @@
+package claim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/git"
+	"guild/governance/goal"
+	"guild/governance/record"
+	"guild/governance/snapshot"
+)
+
+// State is what the records say of some content. Each but Fresh is also a finding's rule.
+type State string
+
+// The states.
+const (
+	Fresh            State = "fresh"
+	Missing          State = "missing"
+	Stale            State = "stale"
+	HasFailed        State = "failed"
+	OnlyPartial      State = "partial"
+	IsBlocked        State = "blocked"
+	Unattested       State = "unattested"
+	CommandChanged   State = "command-changed"
+	GoalMismatch     State = "goal-mismatch"
+	IdentityMismatch State = "identity-mismatch"
+)
+
+// Status is a state with the record that decided it, which is nil for Missing and Stale.
+type Status struct {
+	State State  `json:"state"`
+	Tree  git.ID `json:"tree"`
+	Claim *Claim `json:"claim"`
+}
+
+// Current says whether the work tree has a completion claim that the site's actor may use. It runs and writes nothing.
+func Current(ctx context.Context, site record.Site) (Status, error) {
+	now, err := snapshot.Take(ctx, site.Git())
+	if err != nil {
+		return Status{}, err
+	}
+	return Of(site, now.ID)
+}
+
+// Of is Current for a work tree whose id is known.
+func Of(site record.Site, tree git.ID) (Status, error) {
+	active, err := goal.Active(site)
+	if err != nil {
+		return Status{}, err
+	}
+	all, err := site.List(record.Claims, "")
+	if err != nil {
+		return Status{}, err
+	}
+	// An unreadable record could be the failure that voids the others.
+	claims, err := readAll(recordsOf(all, tree), tree, site.Read)
+	if err != nil {
+		return Status{}, fmt.Errorf("%w\nDelete that record and run `%s`", err, Command)
+	}
+	// The clone's own note of a failure outlives the deletion of its record.
+	if failure, err := lastFailure(site); err == nil && failure.Tree == tree {
+		claims = append(claims, &failure)
+		slices.SortStableFunc(claims, func(a, b *Claim) int { return b.At.Compare(a.At) })
+	}
+	attested := slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return !c.Attested(site.Sealer) })
+	j := judge{command: site.Policy.Verify.Command, goal: active, who: record.Of(site.Actor)}
+	status := j.decide(attested)
+	if status.Claim == nil && len(claims) > 0 {
+		status = Status{State: Unattested, Claim: claims[0]}
+	} else if status.Claim == nil && len(all) > 0 {
+		status.State = Stale
+	}
+	status.Tree = tree
+	return status, nil
+}
+
+func recordsOf(paths []string, tree git.ID) []string {
+	start := record.Claims + prefix(tree)
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !strings.HasPrefix(path, start) })
+}
+
+// judge is what a record must agree with.
+type judge struct {
+	// command is empty in a clone that has not trusted one. The content holds the policy, so the claim still stands.
+	command string
+	goal    *goal.Goal
+	who     record.Identity
+}
+
+// decide reads records from the newest back to the first that voids those before it.
+func (j judge) decide(claims []*Claim) Status {
+	status := Status{State: Missing}
+	for _, c := range claims {
+		state := j.stateOf(c)
+		if state == Fresh || status.Claim == nil || status.State == OnlyPartial || status.Claim.Result == Void {
+			status = Status{State: state, Claim: c}
+		}
+		if state == Fresh || c.Result == Failed || c.Kind == Blocked {
+			break
+		}
+	}
+	return status
+}
+
+func (j judge) stateOf(c *Claim) State {
+	switch {
+	case c.Kind == Blocked:
+		return IsBlocked
+	case c.Result != Passed:
+		return HasFailed
+	case c.Kind != Completion:
+		return OnlyPartial
+	case j.command != "" && c.CommandHash != hashCommand(j.command):
+		return CommandChanged
+	case j.goal != nil && c.GoalFingerprint != j.goal.Fingerprint:
+		return GoalMismatch
+	case j.goal != nil && !j.goal.Admits(j.who), j.goal == nil && j.who.IsAgent() && c.By.IsAgent() && !c.By.Same(j.who):
+		return IdentityMismatch
+	}
+	return Fresh
+}
+
+// Describe says the status in a clause.
+func (s Status) Describe() string {
+	c := s.Claim
+	switch s.State {
+	case Fresh:
+		return fmt.Sprintf("`%s` passed on this content (%s)", c.Command, c.Tests)
+	case Stale:
+		return "the content has changed since the last claim"
+	case HasFailed:
+		return "the last run on this content did not pass: " + c.Reason
+	case OnlyPartial:
+		return fmt.Sprintf("this content has only a partial claim, for `%s`", c.Command)
+	case IsBlocked:
+		return "the work was declared blocked: " + c.Reason
+	case Unattested:
+		return "a claim matches this content, but it is unattested: it was made on another machine, or written by hand"
+	case CommandChanged:
+		return "the claim for this content ran a command other than verify.command"
+	case GoalMismatch:
+		return "the claim for this content was not made for the active goal as it now reads"
+	case IdentityMismatch:
+		return fmt.Sprintf("the claim for this content belongs to another conversation (%s)", c.By)
+	default:
+		return "no claim has been made"
+	}
+}
+
+// Findings blocks anything but a fresh completion.
+func (s Status) Findings() []finding.Finding {
+	if s.State == Fresh {
+		return nil
+	}
+	f := finding.Finding{Check: Check, Rule: string(s.State), Severity: finding.Block, Message: s.Describe(), Remedy: "Run `" + Command + "`."}
+	if s.Claim != nil {
+		f.Path = s.Claim.Path()
+	}
+	switch {
+	case s.State == HasFailed || s.State == IsBlocked:
+		f.Remedy = "Fix that, then run `" + Command + "`."
+	case s.State == IdentityMismatch && s.Claim.Goal != "":
+		f.Remedy = "While its goal is open, a person can pass both on with `guild goal handover`. Otherwise run `" + Command + "`."
+	}
+	return []finding.Finding{f}
+}
+
+// InCommit is what the records that a commit holds say of its content, whoever made them.
+func InCommit(ctx context.Context, repo git.Repo, commit git.ID, command string, read func(path string) ([]byte, error)) (Status, error) {
+	content, err := snapshot.OfCommit(ctx, repo, commit)
+	if err != nil {
+		return Status{}, err
+	}
+	all, err := repo.Fields(ctx, "ls-tree", "-z", "--name-only", "--full-tree", string(commit), "--", record.Claims)
+	if err != nil {
+		return Status{}, err
+	}
+	claims, err := readAll(recordsOf(all, content.ID), content.ID, read)
+	status := judge{command: command}.decide(claims)
+	if status.Tree = content.ID; status.Claim == nil && len(all) > 0 {
+		status.State = Stale
+	}
+	return status, err
+}
