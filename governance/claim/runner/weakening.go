@@ -63,7 +63,9 @@ func languageOf(name string) func() language {
 }
 
 // Matters reports whether Weakening needs the file's content.
-func Matters(name, command string) bool { return languageOf(name) != nil || isRunnerFile(name, command) }
+func Matters(name, command string) bool {
+	return languageOf(name) != nil || isRunnerFile(name, command)
+}
 
 // Weakening lists the tests that the edits delete or disable, and the changes
 // to files that decide what the command runs. A test that only moves is neither.
