@@ -9,9 +9,9 @@ package claim
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"guild/governance/claim/runner"
@@ -81,9 +81,6 @@ type Claim struct {
 // Path is where the record is, as git names it.
 func (c *Claim) Path() string { return record.Claims + c.ID + record.Extension }
 
-// Completes reports whether the record says that the trusted command passed.
-func (c *Claim) Completes() bool { return c.Kind == Completion && c.Result == Passed }
-
 // Attested reports whether guild wrote exactly this record on this machine.
 func (c *Claim) Attested(sealer record.Sealer) bool { return sealer.Attests(c.unsealed(), c.Seal) }
 
@@ -101,24 +98,42 @@ func hashCommand(command string) string {
 // prefix starts the name of every record of a tree.
 func prefix(tree git.ID) string { return fmt.Sprintf("%.12s-", tree) }
 
-// Load returns the record with this id.
-func Load(site record.Site, id string) (*Claim, error) {
+// Decode reads a record. path is what errors call it.
+func Decode(path string, content []byte) (*Claim, error) {
 	var c Claim
-	return &c, site.Load(record.Claims+id+record.Extension, &c)
+	if err := store.Decode(path, content, &c); err != nil {
+		return nil, err
+	}
+	if c.Path() != path {
+		return nil, fmt.Errorf("%s is damaged: its id is not its name", path)
+	}
+	return &c, nil
 }
 
-// readAll returns the records of a tree, newest first, and those that could not be read.
-func readAll(paths []string, tree git.ID, read func(path string) ([]byte, error)) (claims []*Claim, unread error) {
+// readAll returns the records that speak of a tree, newest first.
+func readAll(paths []string, tree git.ID, read func(path string) ([]byte, error)) (claims []*Claim, err error) {
+	start := record.Claims + prefix(tree)
 	for _, path := range paths {
-		var c Claim
-		content, err := read(path)
-		if err == nil {
-			err = store.Decode(path, content, &c)
+		if !strings.HasPrefix(path, start) {
+			continue
 		}
-		if unread = errors.Join(unread, err); err == nil && c.Tree == tree && c.Path() == path {
-			claims = append(claims, &c)
+		content, err := read(path)
+		if err != nil {
+			return nil, err
+		}
+		// An unreadable record could be the failure that voids the others.
+		c, err := Decode(path, content)
+		if err != nil {
+			return nil, fmt.Errorf("%w\nDelete that record and run `%s`", err, Command)
+		}
+		if c.Tree == tree {
+			claims = append(claims, c)
 		}
 	}
+	return newestFirst(claims), nil
+}
+
+func newestFirst(claims []*Claim) []*Claim {
 	slices.SortStableFunc(claims, func(a, b *Claim) int { return b.At.Compare(a.At) })
-	return claims, unread
+	return claims
 }

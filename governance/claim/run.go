@@ -11,6 +11,7 @@ import (
 
 	"guild/governance/claim/runner"
 	"guild/governance/finding"
+	"guild/governance/git"
 	"guild/governance/process"
 	"guild/governance/record"
 	"guild/governance/snapshot"
@@ -64,7 +65,7 @@ func (r run) execute(ctx context.Context, c *Claim, report *finding.Report) erro
 
 const orBlocked = "\nIf it cannot be done, say so: " + Command + " --kind blocked --reason 'WHY'"
 
-func (r run) judge(ended process.Result, tests *runner.Counts, changed []snapshot.Change) (Result, finding.Finding) {
+func (r run) judge(ended process.Result, tests *runner.Counts, changed []git.Difference) (Result, finding.Finding) {
 	const fix = "Fix it and claim again." + orBlocked
 	switch {
 	case ended.Interrupted:

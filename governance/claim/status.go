@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"guild/governance/finding"
 	"guild/governance/git"
@@ -29,6 +28,11 @@ const (
 	GoalMismatch     State = "goal-mismatch"
 	IdentityMismatch State = "identity-mismatch"
 )
+
+// IsState reports whether a finding's rule is about the records on file rather than about a run.
+func IsState(rule string) bool {
+	return slices.Contains([]State{Missing, Stale, HasFailed, OnlyPartial, IsBlocked, Unattested, CommandChanged, GoalMismatch, IdentityMismatch}, State(rule))
+}
 
 // Status is a state with the record that decided it, which is nil for Missing and Stale.
 type Status struct {
@@ -56,15 +60,13 @@ func Of(site record.Site, tree git.ID) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	// An unreadable record could be the failure that voids the others.
-	claims, err := readAll(recordsOf(all, tree), tree, site.Read)
+	claims, err := readAll(all, tree, site.Read)
 	if err != nil {
-		return Status{}, fmt.Errorf("%w\nDelete that record and run `%s`", err, Command)
+		return Status{}, err
 	}
 	// The clone's own note of a failure outlives the deletion of its record.
 	if failure, err := lastFailure(site); err == nil && failure.Tree == tree {
-		claims = append(claims, &failure)
-		slices.SortStableFunc(claims, func(a, b *Claim) int { return b.At.Compare(a.At) })
+		claims = newestFirst(append(claims, &failure))
 	}
 	attested := slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return !c.Attested(site.Sealer) })
 	j := judge{command: site.Policy.Verify.Command, goal: active, who: record.Of(site.Actor)}
@@ -76,11 +78,6 @@ func Of(site record.Site, tree git.ID) (Status, error) {
 	}
 	status.Tree = tree
 	return status, nil
-}
-
-func recordsOf(paths []string, tree git.ID) []string {
-	start := record.Claims + prefix(tree)
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !strings.HasPrefix(path, start) })
 }
 
 // judge is what a record must agree with.
@@ -169,20 +166,19 @@ func (s Status) Findings() []finding.Finding {
 	return []finding.Finding{f}
 }
 
-// InCommit is what the records that a commit holds say of its content, whoever made them.
-func InCommit(ctx context.Context, repo git.Repo, commit git.ID, command string, read func(path string) ([]byte, error)) (Status, error) {
-	content, err := snapshot.OfCommit(ctx, repo, commit)
+// InCommit is what the records in a commit say of its content, whose id is tree. Who made them does not matter.
+func InCommit(ctx context.Context, site record.Site, commit, tree git.ID, read func(path string) ([]byte, error)) (Status, error) {
+	all, err := site.Git().Fields(ctx, "ls-tree", "-z", "--name-only", "--full-tree", string(commit), "--", record.Claims)
 	if err != nil {
 		return Status{}, err
 	}
-	all, err := repo.Fields(ctx, "ls-tree", "-z", "--name-only", "--full-tree", string(commit), "--", record.Claims)
-	if err != nil {
-		return Status{}, err
-	}
-	claims, err := readAll(recordsOf(all, content.ID), content.ID, read)
-	status := judge{command: command}.decide(claims)
-	if status.Tree = content.ID; status.Claim == nil && len(all) > 0 {
+	claims, err := readAll(all, tree, read)
+	status := judge{command: site.Policy.Verify.Command}.decide(claims)
+	switch status.Tree = tree; {
+	case status.Claim == nil && len(all) > 0:
 		status.State = Stale
+	case status.State == Fresh && !status.Claim.Attested(site.Sealer):
+		status.State = Unattested
 	}
 	return status, err
 }

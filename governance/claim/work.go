@@ -20,7 +20,7 @@ type Work struct {
 
 	site    record.Site
 	now     snapshot.Snapshot
-	changes []snapshot.Change
+	changes []git.Difference
 }
 
 // Survey compares the work tree with the commit at which the work began.
@@ -98,7 +98,7 @@ func (w Work) Alignment() finding.Report {
 }
 
 // Weakening reports, for review, the changes that make the tests easier to pass. after reads a path's new content.
-func Weakening(site record.Site, changes []snapshot.Change, objects *git.Objects, after func(path string) ([]byte, error)) (report finding.Report, err error) {
+func Weakening(site record.Site, changes []git.Difference, objects *git.Objects, after func(path string) ([]byte, error)) (report finding.Report, err error) {
 	var edits []runner.Edit
 	for _, change := range changes {
 		if !runner.Matters(change.Path, site.Policy.Verify.Command) {
@@ -106,10 +106,10 @@ func Weakening(site record.Site, changes []snapshot.Change, objects *git.Objects
 		}
 		edit := runner.Edit{Path: change.Path}
 		var beforeErr, afterErr error
-		if change.Before.IsFile() {
-			edit.Before, beforeErr = objects.Read(string(change.Before.ID))
+		if len(change.Before) > 0 {
+			edit.Before, beforeErr = objects.Read(string(change.Before[0]))
 		}
-		if change.After.IsFile() {
+		if change.HasContent() && change.Mode != git.Symlink {
 			edit.After, afterErr = after(change.Path)
 		}
 		if beforeErr != nil || afterErr != nil {

@@ -21,6 +21,11 @@ type Refusal struct{ finding.Finding }
 
 func (r Refusal) Error() string { return r.Message + "\n" + r.Remedy }
 
+// Report returns the refusal as a guard would give it.
+func (r Refusal) Report() finding.Report {
+	return finding.Report{Action: Check, Findings: []finding.Finding{r.Finding}}
+}
+
 // ErrNone means that the work tree has no goal to act on.
 var ErrNone = errors.New("no goal is active in this work tree; start one with `guild goal start TITLE`")
 
@@ -52,7 +57,7 @@ func update(ctx context.Context, site record.Site, event string, change func(*ed
 	}
 	if err := change(e); err != nil {
 		if refusal := (Refusal{}); errors.As(err, &refusal) {
-			site.LogReport(finding.Report{Action: Check, Findings: []finding.Finding{refusal.Finding}})
+			site.LogReport(refusal.Report())
 		}
 		return nil, err
 	}

@@ -179,3 +179,18 @@ func (c Content) within(outer Content) bool {
 		return !negated(pattern) && !slices.Contains(outer.Scope, pattern) && (!isLiteral || len(outer.Outside(literal)) > 0)
 	})
 }
+
+// State says in words whether the goal is open and whether a person has confirmed it.
+func (g *Goal) State() string {
+	state := "open"
+	if !g.IsOpen() {
+		state = "closed by " + g.Closed.By.String()
+	}
+	switch {
+	case g.IsConfirmed():
+		return state + ", confirmed by " + g.Confirmed.By.String()
+	case g.Confirmed != nil:
+		return state + ", changed since it was confirmed"
+	}
+	return state
+}

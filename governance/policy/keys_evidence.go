@@ -62,7 +62,7 @@ var evidenceKeys = []*Key{
 	},
 	{
 		Name: "verify.require_claim", Kind: Switch, Default: Value{"false"},
-		Doc:   "Whether a range checked in CI or on a server must end in content that has a completion claim.",
+		Doc:   "Whether a range checked with `--range` must end in content that has a completion claim.",
 		Apply: func(p *Policy, v Value) { p.Verify.RequireClaim = v.Bool() },
 	},
 	{

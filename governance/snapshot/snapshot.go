@@ -8,6 +8,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -22,27 +23,24 @@ import (
 	"guild/governance/record"
 )
 
-const gitlink = "160000"
+const gitlink = string(git.Submodule)
 
-// Entry is one file, link or submodule. The zero value is an absent one.
-type Entry struct {
+// entry is one file, link or submodule. The zero value is an absent one.
+type entry struct {
 	Path, Mode string
 	ID         git.ID
 }
-
-// IsFile reports whether the entry is a regular file.
-func (e Entry) IsFile() bool { return strings.HasPrefix(e.Mode, "100") }
 
 // Snapshot is content at one moment.
 type Snapshot struct {
 	ID git.ID
 	// entries are sorted by path.
-	entries []Entry
+	entries []entry
 }
 
 // OfCommit returns a commit's content. An absent id, as of an unborn HEAD, has none.
 func OfCommit(ctx context.Context, repo git.Repo, commit git.ID) (Snapshot, error) {
-	var entries []Entry
+	var entries []entry
 	if !commit.Absent() {
 		lines, err := repo.Fields(ctx, "ls-tree", "-r", "-z", "--full-tree", string(commit))
 		if err != nil {
@@ -50,19 +48,19 @@ func OfCommit(ctx context.Context, repo git.Repo, commit git.ID) (Snapshot, erro
 		}
 		for _, line := range lines {
 			meta, path, _ := strings.Cut(line, "\t")
-			entries = append(entries, Entry{Path: path, Mode: meta[:len(gitlink)], ID: git.ID(meta[strings.LastIndexByte(meta, ' ')+1:])})
+			entries = append(entries, entry{Path: path, Mode: meta[:len(gitlink)], ID: git.ID(meta[strings.LastIndexByte(meta, ' ')+1:])})
 		}
 	}
 	return build(ctx, repo, entries)
 }
 
-func build(ctx context.Context, repo git.Repo, entries []Entry) (Snapshot, error) {
-	entries = slices.DeleteFunc(entries, func(e Entry) bool { return record.Is(e.Path) })
+func build(ctx context.Context, repo git.Repo, entries []entry) (Snapshot, error) {
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return record.Is(e.Path) })
 	if len(entries) == 0 {
 		id, err := repo.EmptyTree(ctx)
 		return Snapshot{ID: id}, err
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.Path, b.Path) })
 	sum, err := hashTree(hashLike(entries[0].ID), entries, 0)
 	return Snapshot{ID: git.ID(hex.EncodeToString(sum)), entries: entries}, err
 }
@@ -76,7 +74,7 @@ func hashLike(id git.ID) hash.Hash {
 
 // hashTree hashes the folder whose path is the first depth bytes of every entry's.
 // Whole paths in byte order are already in the order of git's trees.
-func hashTree(h hash.Hash, entries []Entry, depth int) ([]byte, error) {
+func hashTree(h hash.Hash, entries []entry, depth int) ([]byte, error) {
 	var body bytes.Buffer
 	for len(entries) > 0 {
 		first, count := entries[0], 1
@@ -108,37 +106,37 @@ func hashTree(h hash.Hash, entries []Entry, depth int) ([]byte, error) {
 	return h.Sum(nil), nil
 }
 
-// Change is a path that differs between two snapshots.
-type Change struct {
-	Path          string
-	Before, After Entry
-}
-
 // Diff lists what changes from before to after, in order.
-func Diff(before, after Snapshot) []Change {
-	var changes []Change
+func Diff(before, after Snapshot) []git.Difference {
+	var differences []git.Difference
 	a, b := before.entries, after.entries
 	for len(a) > 0 || len(b) > 0 {
+		var old, now entry
 		switch {
 		case len(b) == 0 || len(a) > 0 && a[0].Path < b[0].Path:
-			changes, a = append(changes, Change{Path: a[0].Path, Before: a[0]}), a[1:]
+			old, a = a[0], a[1:]
 		case len(a) == 0 || b[0].Path < a[0].Path:
-			changes, b = append(changes, Change{Path: b[0].Path, After: b[0]}), b[1:]
+			now, b = b[0], b[1:]
 		default:
-			if a[0] != b[0] {
-				changes = append(changes, Change{Path: a[0].Path, Before: a[0], After: b[0]})
-			}
-			a, b = a[1:], b[1:]
+			old, now, a, b = a[0], b[0], a[1:], b[1:]
 		}
+		if old == now {
+			continue
+		}
+		d := git.Difference{Path: cmp.Or(old.Path, now.Path), Mode: git.Mode(now.Mode), Blob: now.ID}
+		if old.ID != "" && old.Mode != gitlink {
+			d.Before = []git.ID{old.ID}
+		}
+		differences = append(differences, d)
 	}
-	return changes
+	return differences
 }
 
-// Paths returns the paths of changes.
-func Paths(changes []Change) []string {
-	paths := make([]string, len(changes))
-	for i, change := range changes {
-		paths[i] = change.Path
+// Paths returns the paths of differences.
+func Paths(differences []git.Difference) []string {
+	paths := make([]string, len(differences))
+	for i, d := range differences {
+		paths[i] = d.Path
 	}
 	return paths
 }

@@ -33,7 +33,7 @@ func Take(ctx context.Context, repo git.Repo) (Snapshot, error) {
 		if err != nil {
 			return Snapshot{}, fmt.Errorf("in the repository at %s: %w", path, err)
 		}
-		settled = append(settled, Entry{Path: path, Mode: gitlink, ID: id})
+		settled = append(settled, entry{Path: path, Mode: gitlink, ID: id})
 	}
 	return build(ctx, repo, settled)
 }
@@ -57,29 +57,29 @@ func list(ctx context.Context, repo git.Repo) (found listing, err error) {
 }
 
 // sort divides the paths into those whose index entry holds, those that must be read, and nested repositories.
-func (l listing) sort(root string) (settled, doubtful []Entry, nested []string) {
+func (l listing) sort(root string) (settled, doubtful []entry, nested []string) {
 	status := make(map[string]string, len(l.changed)/2)
 	for pair := range slices.Chunk(l.changed, 2) {
 		status[pair[1]] = pair[0]
 	}
-	settled = make([]Entry, 0, len(l.index)+len(l.untracked))
+	settled = make([]entry, 0, len(l.index)+len(l.untracked))
 	previous := ""
 	for _, line := range l.index {
-		tag, entry := line[0], parseStage(line[2:])
+		tag, e := line[0], parseStage(line[2:])
 		// An unmerged path has a line for each side.
-		if entry.Path == previous || record.Is(entry.Path) {
+		if e.Path == previous || record.Is(e.Path) {
 			continue
 		}
-		previous = entry.Path
+		previous = e.Path
 		sparse := tag == 'S' || tag == 's'
 		switch {
-		case status[entry.Path] == "D":
-		case entry.Mode == gitlink && exists(root, entry.Path, ".git"):
-			nested = append(nested, entry.Path)
-		case tag == 'H' && status[entry.Path] == "", sparse && !exists(root, entry.Path):
-			settled = append(settled, entry)
+		case status[e.Path] == "D":
+		case e.Mode == gitlink && exists(root, e.Path, ".git"):
+			nested = append(nested, e.Path)
+		case tag == 'H' && status[e.Path] == "", sparse && !exists(root, e.Path):
+			settled = append(settled, e)
 		default:
-			doubtful = append(doubtful, entry)
+			doubtful = append(doubtful, e)
 		}
 	}
 	for _, path := range l.untracked {
@@ -89,21 +89,21 @@ func (l listing) sort(root string) (settled, doubtful []Entry, nested []string) 
 		case isRepository:
 			nested = append(nested, folder)
 		default:
-			doubtful = append(doubtful, Entry{Path: path})
+			doubtful = append(doubtful, entry{Path: path})
 		}
 	}
 	return settled, doubtful, nested
 }
 
 // parseStage reads "MODE ID STAGE\tPATH".
-func parseStage(line string) Entry {
+func parseStage(line string) entry {
 	meta, path, _ := strings.Cut(line, "\t")
-	return Entry{Path: path, Mode: meta[:len(gitlink)], ID: git.ID(meta[len(gitlink)+1 : len(meta)-2])}
+	return entry{Path: path, Mode: meta[:len(gitlink)], ID: git.ID(meta[len(gitlink)+1 : len(meta)-2])}
 }
 
 // rehash has git add the paths to a scratch index without storing their
 // content, so that filters, line endings and modes are treated as in a commit.
-func rehash(ctx context.Context, repo git.Repo, entries []Entry) ([]Entry, error) {
+func rehash(ctx context.Context, repo git.Repo, entries []entry) ([]entry, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
@@ -120,11 +120,11 @@ func rehash(ctx context.Context, repo git.Repo, entries []Entry) ([]Entry, error
 	options = slices.Clip(append(options, "-c", "core.hooksPath="+dir))
 
 	var seeds, paths strings.Builder
-	for _, entry := range entries {
-		paths.WriteString(entry.Path + "\x00")
+	for _, e := range entries {
+		paths.WriteString(e.Path + "\x00")
 		// What git makes of a file can depend on its old entry.
-		if entry.Mode != "" {
-			fmt.Fprintf(&seeds, "%s %s\t%s\x00", entry.Mode, entry.ID, entry.Path)
+		if e.Mode != "" {
+			fmt.Fprintf(&seeds, "%s %s\t%s\x00", e.Mode, e.ID, e.Path)
 		}
 	}
 	if seeds.Len() > 0 {
@@ -136,7 +136,7 @@ func rehash(ctx context.Context, repo git.Repo, entries []Entry) ([]Entry, error
 		return nil, err
 	}
 	lines, err := repo.Fields(ctx, append(options, "ls-files", "-z", "--stage")...)
-	hashed := make([]Entry, len(lines))
+	hashed := make([]entry, len(lines))
 	for i, line := range lines {
 		hashed[i] = parseStage(line)
 	}

@@ -32,7 +32,7 @@ func newLanguage(test, skip string) func() language {
 var (
 	golang     = newLanguage(`^func (?:\([^)]*\) )?((?:Test|Fuzz|Example)\w*)\(`, `\.Skip(f|Now)?\(|^//go:build `)
 	python     = newLanguage(`^\s*(?:async )?def (test\w*)\(`, `\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|importorskip)\(|@(unittest\.)?(skip|skipIf|skipUnless|expectedFailure)\b|\.skipTest\(|\bSkipTest\b|__test__ = False`)
-	javascript = newLanguage(`(?:^|[^.\w])[xf]?(?:it|test)(?:\.\w+)*\(\s*(?:'([^'\n]+)'|"([^"\n]+)"|`+"`([^`\n]+)`)", `\b(it|test|describe|suite|context)(\.\w+)*\.(skip|skipIf|only|todo|failing|fails|fixme)\b|(^|[^.\w])(xit|xtest|xdescribe|fit|fdescribe)\(|\b(this|t|ctx)\.skip\(|\{ *skip: *true`)
+	javascript = newLanguage(`(?:^|[^.\w])[xf]?(?:it|test)(?:\.\w+)*\(\s*(?:'([^'\n]{1,300})'|"([^"\n]{1,300})"|`+"`([^`\n]+)`)", `\b(it|test|describe|suite|context)(\.\w+)*\.(skip|skipIf|only|todo|failing|fails|fixme)\b|(^|[^.\w])(xit|xtest|xdescribe|fit|fdescribe)\(|\b(this|t|ctx)\.skip\(|\{ *skip: *true`)
 	rust       = newLanguage(`#\[(?:\w+::)?test\b[^\]]*\]\s*(?:#\[[^\]]*\]\s*)*(?:pub )?(?:async )?fn (\w+)`, `#\[ignore\b|#\[cfg_attr\(.*\bignore\b`)
 	jvm        = newLanguage(`@(?:Parameterized)?Test\b(?:\([^)]*\))?\s*(?:@\w+(?:\([^)]*\))?\s*)*(?:\w+ )*?(?:void|fun) (\w+|`+"`[^`\n]+`"+`)`, `@(Disabled\w*|Ignore)\b|\benabled *= *false`)
 )
@@ -94,7 +94,7 @@ func Weakening(edits []Edit, command string) []finding.Finding {
 	}
 	for i, edit := range edits {
 		if gone := without(without(before[i].tests, count(after[i].tests)), gainedTests); len(gone) > 0 {
-			message := fmt.Sprintf("%s deleted or renamed: %.80s", finding.Plural(len(gone), "test"), gone[0].text)
+			message := fmt.Sprintf("%s deleted or renamed: %s", finding.Plural(len(gone), "test"), gone[0].text)
 			if len(gone) > 1 {
 				message += " and more"
 			}

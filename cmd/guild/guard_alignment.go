@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/claim"
+)
+
+func init() { guardActions = append(guardActions, alignmentAction) }
+
+var alignmentAction = guardAction{
+	name: "alignment",
+	help: `alignment checks that the active goal is this conversation's and, if it is
+high-risk, that it has acceptance criteria and a person's confirmation.
+Example: guild guard --action alignment`,
+	flags: func() []cli.Flag { return []cli.Flag{sarifFlag()} },
+	run: func(in invocation) error {
+		if err := in.wantArgs(0, 0); err != nil {
+			return err
+		}
+		site, err := in.site()
+		if err != nil {
+			return err
+		}
+		work, err := claim.Survey(in.ctx(), site)
+		if err != nil {
+			return err
+		}
+		return in.report(work.Alignment())
+	},
+}

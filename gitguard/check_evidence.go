@@ -1,0 +1,88 @@
+package gitguard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"guild/governance/evidence"
+	"guild/governance/git"
+	"guild/governance/record"
+	"guild/registry/workspace"
+)
+
+func checkStagedEvidence(ctx context.Context, s *Subject, c *Change) error {
+	if !evidence.Asked(s.Policy.Evidence) {
+		return nil
+	}
+	differences, committer := c.differences(), record.Of(s.Actor)
+	records, err := readRecords(s, record.Evidence, differences, evidence.Decode)
+	if err == nil && len(records) > 0 {
+		committer, err = s.Site().Identity(ctx)
+	}
+	s.Report.Add(evidence.CheckCommit(s.Site(), evidence.NewChange(differences), records, committer)...)
+	return err
+}
+
+func checkBranchEvidence(_ context.Context, s *Subject, b branch) error {
+	if !evidence.Asked(s.Policy.Evidence) {
+		return nil
+	}
+	records, err := readRecords(s, record.Evidence, b.net, evidence.Decode)
+	authors := map[string][]record.Identity{}
+	for _, c := range b.changes {
+		author := record.Identity{Owner: c.AuthorEmail}
+		for _, f := range c.Files {
+			if !c.IsMerge() && !slices.Contains(authors[f.Path], author) {
+				authors[f.Path] = append(authors[f.Path], author)
+			}
+		}
+	}
+	span := fmt.Sprintf("%.10s..HEAD", b.fork)
+	if b.fork.Absent() {
+		span = fmt.Sprintf("%040d..HEAD", 0)
+	}
+	s.Report.Add(evidence.CheckRange(s.Policy.Evidence, evidence.NewChange(b.net), records, span, func(path string) []record.Identity { return authors[path] })...)
+	return err
+}
+
+// EvidenceSubject returns what a note or a review is about: the net change of a range "A..B", or what is staged if span is empty.
+func EvidenceSubject(ctx context.Context, w *workspace.Workspace, span string) (evidence.Change, error) {
+	s, err := newSubject(ctx, w, Committing)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	if span == "" {
+		c, err := s.stagedNow(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return evidence.NewChange(c.differences()), nil
+	}
+	b, err := s.branchOf(ctx, span)
+	return evidence.NewChange(b.net), err
+}
+
+// stagedNow is the staged change outside a hook.
+func (s *Subject) stagedNow(ctx context.Context) (*Change, error) {
+	others, err := mergeHeads(s.GitDir)
+	if err != nil {
+		return nil, err
+	}
+	return s.stagedChange(ctx, append([]git.ID{"HEAD"}, others...))
+}
+
+func (s *Subject) branchOf(ctx context.Context, span string) (branch, error) {
+	if err := s.resolveRange(ctx, span); err != nil {
+		return branch{}, err
+	}
+	revisions := []string{string(s.Tip)}
+	if !s.Base.Absent() {
+		revisions = append(revisions, "^"+string(s.Base))
+	}
+	if err := s.addCommits(ctx, revisions); err != nil || len(s.Changes) == 0 {
+		return branch{}, err
+	}
+	return s.branchTo(ctx, s.Tip, s.Changes)
+}

@@ -1,0 +1,119 @@
+package gitguard
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"guild/governance/finding"
+	"guild/governance/git"
+	"guild/governance/goal"
+	"guild/governance/record"
+	"guild/governance/snapshot"
+)
+
+func checkStagedGoal(_ context.Context, s *Subject, c *Change) error {
+	g, err := goal.Binding(s.Site())
+	if err != nil || g == nil && len(s.Policy.Evidence.HighRiskPaths) == 0 {
+		return err
+	}
+	paths := slices.DeleteFunc(snapshot.Paths(c.differences()), record.Is)
+	// A commit of records alone is how a goal gets in front of whoever will confirm it.
+	if len(paths) > 0 {
+		s.Report.Add(goal.CheckChange(g, record.Of(s.Actor), s.Policy.Evidence, paths)...)
+	}
+	if g == nil {
+		return nil
+	}
+	s.Report.Add(g.CheckScope(paths, func(path string) string {
+		return "Leave it out of this commit: git reset -q -- " + finding.ShellWord(":(top,literal)"+path)
+	})...)
+	if slices.ContainsFunc(c.Files, func(f *File) bool { return f.Path == g.Path() }) {
+		s.Report.Add(g.CheckRecord(s.After(c))...)
+	}
+	return nil
+}
+
+// checkBranchGoals holds each commit to the goals that the branch has open at it, as they read in the end.
+func checkBranchGoals(_ context.Context, s *Subject, b branch) error {
+	histories := map[string]goal.History{}
+	openAt := map[git.ID]map[string]bool{}
+	for _, c := range b.changes {
+		records, err := readRecords(s, record.Goals, c.differences(), goal.Decode)
+		if err != nil {
+			return err
+		}
+		open := s.inheritedGoals(c, openAt, histories)
+		for _, g := range records {
+			h := histories[g.ID]
+			if h.First == nil {
+				h.First = s.goalAt(b.fork, g)
+			}
+			histories[g.ID] = goal.History{First: h.First, Last: g}
+			// Deleting a record does not close its goal.
+			if open[g.ID] = true; !g.IsOpen() {
+				delete(open, g.ID)
+			}
+		}
+		openAt[c.ID] = open
+	}
+	var goals []*goal.Goal
+	for _, id := range slices.Sorted(maps.Keys(histories)) {
+		goals = append(goals, histories[id].Last)
+		s.Report.Add(histories[id].Check()...)
+	}
+	s.Report.Add(goal.CheckRange(goals, s.Policy.Evidence, snapshot.Paths(b.net))...)
+
+	remains := map[string]bool{}
+	for _, d := range b.net {
+		remains[d.Path] = true
+	}
+	for _, c := range b.changes {
+		var binding []*goal.Goal
+		for _, g := range goals {
+			closes := g.Closed != nil && g.Closed.By.IsAgent() && slices.ContainsFunc(c.Files, func(f *File) bool { return f.Path == g.Path() })
+			if closes || openAt[c.ID][g.ID] {
+				binding = append(binding, g)
+			}
+		}
+		s.checkScopes(c, binding, remains)
+	}
+	return nil
+}
+
+// inheritedGoals returns the goals that are open in a commit's parents, less those that a merge brings in closed.
+func (s *Subject) inheritedGoals(c *Change, openAt map[git.ID]map[string]bool, histories map[string]goal.History) map[string]bool {
+	open := map[string]bool{}
+	for _, parent := range c.Parents {
+		maps.Copy(open, openAt[parent])
+	}
+	maps.DeleteFunc(open, func(id string, _ bool) bool { return c.IsMerge() && !s.goalAt(c.ID, histories[id].Last).IsOpen() })
+	return open
+}
+
+// goalAt returns a goal as a commit has it, or as given if the commit has no readable record of it.
+func (s *Subject) goalAt(commit git.ID, g *goal.Goal) *goal.Goal {
+	if content, err := s.At(commit)(g.Path()); err == nil {
+		if there, err := goal.Decode(g.Path(), content); err == nil {
+			return there
+		}
+	}
+	return g
+}
+
+// checkScopes objects to the paths of a commit that none of its goals holds, unless the branch undoes them.
+func (s *Subject) checkScopes(c *Change, goals []*goal.Goal, remains map[string]bool) {
+	if len(goals) == 0 {
+		return
+	}
+	paths := slices.DeleteFunc(snapshot.Paths(c.differences()), func(path string) bool { return !remains[path] })
+	for _, g := range goals {
+		paths = g.Outside(paths...)
+	}
+	for _, f := range goals[0].CheckScope(paths, func(string) string { return "Undo the change in a further commit." }) {
+		if f.Commit = string(c.ID); goals[0].EndedByPerson() {
+			f.Severity, f.Remedy = finding.Warn, "A person has since closed the goal. Check that the change is meant."
+		}
+		s.Report.Add(f)
+	}
+}

@@ -1,0 +1,38 @@
+package install
+
+import (
+	"context"
+
+	"guild/governance/claim"
+	"guild/governance/goal"
+	"guild/governance/record"
+)
+
+func init() { Sections = append(Sections, Section{"goal", goalItem}, Section{"claim", claimItem}) }
+
+func goalItem(_ context.Context, s Subject) (Item, error) {
+	g, err := goal.Latest(s.Site())
+	// A person is the one who can lift the scope that a closed goal leaves behind.
+	if g == nil || g.EndedByPerson() || !g.IsOpen() && len(g.Scope) == 0 {
+		return Item{}, err
+	}
+	item := Item{Summary: g.ID + ": " + g.Title + " (" + g.State() + ")", Data: g}
+	if len(g.Scope) > 0 {
+		item.Summary += ", within " + g.ScopeText()
+	}
+	for _, f := range append(g.CheckAlignment(s.Policy.Evidence, nil), g.CheckRecord(s.Site().Read)...) {
+		item.Attention = append(item.Attention, f.Message)
+	}
+	if g.IsOpen() && !g.Admits(record.Of(s.Actor)) {
+		item.Attention = append(item.Attention, g.Mismatch().Message)
+	}
+	return item, nil
+}
+
+func claimItem(ctx context.Context, s Subject) (Item, error) {
+	if claims, err := s.Site().List(record.Claims, ""); len(claims) == 0 {
+		return Item{}, err
+	}
+	status, err := claim.Current(ctx, s.Site())
+	return Item{Summary: string(status.State) + ": " + status.Describe(), Data: status}, err
+}
