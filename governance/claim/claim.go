@@ -124,7 +124,7 @@ func readAll(paths []string, tree git.ID, read func(path string) ([]byte, error)
 		// An unreadable record could be the failure that voids the others.
 		c, err := Decode(path, content)
 		if err != nil {
-			return nil, fmt.Errorf("%w\nDelete that record and run `%s`", err, Command)
+			return nil, fmt.Errorf("%w\nHave a person delete that record, then run `%s`", err, Command)
 		}
 		if c.Tree == tree {
 			claims = append(claims, c)

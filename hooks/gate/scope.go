@@ -1,0 +1,72 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"guild/governance/actor"
+	"guild/governance/goal"
+	"guild/hooks/effect"
+)
+
+func init() { rules = append(rules, goalScope) }
+
+// goalScope asks before a change to a file that the active goal could not commit.
+func goalScope(k *Case) []Objection {
+	if !slices.ContainsFunc(k.Effects, k.changesContent) {
+		return nil
+	}
+	site := k.Workspace.Site()
+	site.Actor = actor.Actor{Host: k.Call.Host, Session: k.Call.Session}
+	g, err := goal.Binding(site)
+	if err != nil {
+		message, remedy, _ := strings.Cut(err.Error(), "\n")
+		return []Objection{{Rule: "unreadable-goal", Verdict: Ask, Message: message, Remedy: remedy}}
+	}
+	if g == nil || len(g.Scope) == 0 {
+		return nil
+	}
+	var names []string
+	effects := map[string]effect.Effect{}
+	for _, e := range k.Effects {
+		if name, _ := k.Workspace.Relative(e.Path); k.changesContent(e) {
+			if e.Recursive && effect.IsDir(e.Path) {
+				name += "/"
+			}
+			names, effects[name] = append(names, name), e
+		}
+	}
+	var objections []Objection
+	for _, name := range k.committable(g.Outside(names...)) {
+		objections = append(objections, Objection{
+			Rule: "outside-scope", Verdict: Ask,
+			Message: fmt.Sprintf("%s, which is outside the scope of goal %s (%s)", k.Describe(effects[name]), g.ID, g.ScopeText()),
+			Remedy:  "Keep to the scope, and put scratch files in the temporary folder. " + g.WayOut(name),
+		})
+	}
+	return objections
+}
+
+// changesContent reports whether an effect changes a known file of the work tree. An empty folder is no content.
+func (k *Case) changesContent(e effect.Effect) bool {
+	makesFolder := e.Kind == effect.Create && e.Recursive
+	return e.Changes() && !makesFolder && e.Path != k.Workspace.Root && effect.Within(e.Path, k.Workspace.Root) &&
+		!effect.Within(e.Path, k.Workspace.CommonDir) && effect.Known(e.Path) && (e.Kind != effect.Delete || effect.Exists(e.Path))
+}
+
+// committable leaves out what git ignores, such as build output. If git cannot say, nothing is left out.
+func (k *Case) committable(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	// "./" keeps a name from being read as pathspec magic.
+	request := "./" + strings.Join(names, "\x00./") + "\x00"
+	out, _ := k.git(k.Workspace.Root).Feed(k.Ctx, strings.NewReader(request), "check-ignore", "-z", "--stdin")
+	ignored := strings.Split(string(out), "\x00")
+	slices.Sort(ignored)
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, found := slices.BinarySearch(ignored, "./"+name)
+		return found
+	})
+}
