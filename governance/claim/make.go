@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"guild/governance/claim/runner"
@@ -73,6 +74,9 @@ func (request Request) choose(r *run, c *Claim, report *finding.Report) error {
 	r.command, r.dir, c.Kind = trusted, r.site.Root, Completion
 	why := ""
 	if same := strings.TrimSpace(trusted); len(request.Args) > 0 && script(request.Args) != same && strings.Join(request.Args, " ") != same {
+		if _, err := os.Stat(filepath.Join(request.Dir, request.Args[0])); err != nil && !filepath.IsAbs(request.Args[0]) && strings.ContainsAny(request.Args[0], " \t\n=") {
+			return errors.New("give the command as separate words after --; for a script, use -- bash -o pipefail -c 'SCRIPT'")
+		}
 		r.command, r.dir, why = script(request.Args), request.Dir, "the command is not the trusted verify.command"
 	} else if variable := runner.Narrowed(os.Getenv); variable != "" {
 		why = variable + " in the environment keeps tests from running"

@@ -104,11 +104,8 @@ func shell(script string) (*exec.Cmd, error) {
 	return exec.Command("sh", "-e", "-o", "pipefail", "-c", script), nil
 }
 
-// script is a command line as a shell script: one argument is a script already, and several are words.
+// script quotes each argument, so that what runs is the one command that the gate has judged.
 func script(args []string) string {
-	if len(args) == 1 {
-		return strings.TrimSpace(args[0])
-	}
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = finding.ShellWord(arg)

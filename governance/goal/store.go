@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"guild/governance/record"
 	"guild/governance/store"
@@ -65,7 +66,7 @@ func Binding(site record.Site) (*Goal, error) {
 func readPrivate(path string) (private, error) {
 	var kept private
 	content, err := store.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return kept, nil
 	}
 	if err == nil {
