@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -66,7 +64,7 @@ func checkGitHooks(ctx context.Context, s Subject) (string, []finding.Finding, e
 	}
 	// A hook that falls back on PATH works here and may not in a GUI.
 	for _, route := range routes {
-		if _, err := os.Stat(route.Binary); route.Binary != "" && err != nil && len(faults) == 0 {
+		if len(faults) == 0 && isMissing(route.Binary) {
 			faults = append(faults, problem("missing-program", "", "the hooks name "+route.Binary+", which is gone; they work only where PATH has guild", runFix))
 		}
 	}
@@ -176,22 +174,6 @@ func checkRegistry(_ context.Context, s Subject) (string, []finding.Finding, err
 		faults = append(faults, warning("expired", "", finding.Plural(expired, "installation")+" expired", "Run `guild installations prune --expired`."))
 	}
 	return finding.Plural(len(list), "installation") + " on this machine", faults, nil
-}
-
-func checkPermissions(_ context.Context, s Subject) (string, []finding.Finding, error) {
-	var faults []finding.Finding
-	if isOpenToOthers(s.Home) {
-		faults = append(faults, problem("open-home", shown(s.Workspace, s.Home), "other users can enter guild's folder, which holds trust, keys and backups", runFix))
-	}
-	for _, path := range []string{filepath.Join(s.CommonDir, "hooks"), s.State(), s.State("hooks")} {
-		if isWorldWritable(path) {
-			faults = append(faults, problem("world-writable", shown(s.Workspace, path), "any user can change what is in it", "Run: chmod o-w "+finding.ShellWord(path)))
-		}
-	}
-	if len(faults) > 0 {
-		return "", faults, nil
-	}
-	return "guild's folder is private", nil, nil
 }
 
 func checkVersion(_ context.Context, s Subject) (string, []finding.Finding, error) {

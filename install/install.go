@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"guild/governance/finding"
+	"guild/governance/journal"
 	"guild/governance/policy"
 	"guild/governance/store"
 	"guild/install/githooks"
@@ -33,7 +34,7 @@ type Result struct {
 	Version int    `json:"version"`
 	Root    string `json:"root"`
 	DryRun  bool   `json:"dry_run"`
-	// Done is the changes in a few lines, and Steps every path that changes.
+	// Done is the changes in a few lines, and Steps every file that changes.
 	Done      []string        `json:"done"`
 	Steps     []Step          `json:"steps"`
 	Preserved []txn.Preserved `json:"preserved"`
@@ -44,7 +45,7 @@ type Result struct {
 	Problems []finding.Finding `json:"problems"`
 }
 
-// Step is one path that changes. Its bytes are never shown: settings can hold secrets.
+// Step is one file that changes. Its bytes are never shown: settings can hold secrets.
 type Step struct {
 	Action string `json:"action"`
 	Path   string `json:"path"`
@@ -120,11 +121,9 @@ func shown(w *workspace.Workspace, path string) string {
 func (op *operation) apply(keepAs string, verify func() error) error {
 	steps := op.plan.Steps()
 	for _, step := range steps {
-		path := op.shown(step.Path)
-		if step.Before.Kind == txn.Folder || step.After.Kind == txn.Folder {
-			path += "/"
+		if step.Before.Kind != txn.Folder && step.After.Kind != txn.Folder {
+			op.result.Steps = append(op.result.Steps, Step{Action: step.Verb(), Path: op.shown(step.Path)})
 		}
-		op.result.Steps = append(op.result.Steps, Step{Action: step.Verb(), Path: path})
 	}
 	if op.journal == nil {
 		return nil
@@ -164,12 +163,25 @@ func Install(ctx context.Context, options Options) (Result, error) {
 		if err := op.applyHooks(ctx, op.lastInstall()); err != nil || options.DryRun {
 			return err
 		}
-		registry.Registry{Home: op.Home}.Seen(op.Project)
-		if err := op.Local.Observe(); err != nil {
-			op.note("Could not note which local files are here: %v", err)
-		}
+		op.afterInstall()
 		return nil
 	})
+}
+
+// afterInstall does what needs no undoing, and cannot fail an install that has happened.
+func (op *operation) afterInstall() {
+	registry.Registry{Home: op.Home}.Seen(op.Project)
+	var entries []journal.Entry
+	for _, change := range op.result.Trusted {
+		entries = append(entries, journal.Entry{Kind: journal.Approve, Check: "policy", Rule: "trusted", Source: "install", Subject: change.Key, Detail: change.Summary})
+	}
+	op.Journal().Append(entries...)
+	if err := op.closeHome(); err != nil {
+		op.note("Could not make guild's folder private: %v", err)
+	}
+	if err := op.Local.Observe(); err != nil {
+		op.note("Could not note which local files are here: %v", err)
+	}
 }
 
 func (op *operation) planRegistration() error {

@@ -2,8 +2,7 @@ package install
 
 import (
 	"context"
-	"os"
-	"runtime"
+	"os/exec"
 	"slices"
 
 	"guild/install/githooks"
@@ -58,7 +57,7 @@ func Fix(ctx context.Context, dir string) (Result, error) {
 			return err
 		}
 		for _, target := range userTargets() {
-			if _, status := op.inspectHost(target); status.State == hostconfig.Ours {
+			if _, status := op.inspectHost(target); status.State == hostconfig.Ours && isMissing(status.Binary) {
 				if err := op.planHost(target, binary, false); err != nil {
 					return err
 				}
@@ -68,20 +67,7 @@ func Fix(ctx context.Context, dir string) (Result, error) {
 	})
 }
 
-// closeHome is outside the transaction: nobody wants it undone.
-func (op *operation) closeHome() error {
-	if !isOpenToOthers(op.Home) {
-		return nil
-	}
-	op.did("Made %s private", op.shown(op.Home))
-	return os.Chmod(op.Home, 0o700)
-}
-
-func isOpenToOthers(dir string) bool { return grants(dir, 0o077) }
-
-func isWorldWritable(dir string) bool { return grants(dir, 0o002) }
-
-func grants(dir string, bits os.FileMode) bool {
-	info, err := os.Stat(dir)
-	return err == nil && info.Mode().Perm()&bits != 0 && runtime.GOOS != "windows"
+func isMissing(program string) bool {
+	_, err := exec.LookPath(program)
+	return err != nil
 }

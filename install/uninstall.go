@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"guild/governance/actor"
+	"guild/governance/journal"
 	"guild/install/githooks"
 	"guild/install/hostconfig"
 	"guild/install/txn"
@@ -38,7 +39,11 @@ func Uninstall(ctx context.Context, dir string, dryRun bool) (Result, error) {
 		if err := op.unhookHostsIfLast(userTargets()); err != nil {
 			return err
 		}
-		return op.apply("", nothingToVerify)
+		err := op.apply("", nothingToVerify)
+		if err == nil && !dryRun && op.Governed {
+			op.Journal().Append(journal.Entry{Kind: journal.Note, Check: "install", Rule: "uninstalled"})
+		}
+		return err
 	})
 }
 
@@ -76,7 +81,7 @@ func Rollback(ctx context.Context, dir string, dryRun bool) (Result, error) {
 		return Result{}, err
 	}
 	return operate(dir, dryRun, func(op *operation) error {
-		if op.journal != nil && op.journal.Recovered != "" {
+		if op.journal != nil && slices.ContainsFunc(op.journal.Undone, func(s txn.Step) bool { return githooks.Manages(&op.plan, op.Project, s.Path) }) {
 			return nil // the last install was the interrupted one
 		}
 		steps, err := txn.Load(op.lastInstall())

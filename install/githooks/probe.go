@@ -96,7 +96,7 @@ func fileRoute(l layout, hooks, event string) Route {
 		route.Problem = "there is no hook at " + route.Path
 	case route.Ownership == txn.Edited:
 		route.Problem = route.Path + " has been edited, so it is not run to find out"
-		route.Fix = "Move your lines to a hook of their own, remove " + finding.ShellWord(route.Path) + " and run `guild install`."
+		route.Fix = "Lines added at its end never run. Replace the file with your own hook, or remove it, and run `guild install`."
 	case route.Ownership != txn.Own && route.Method == Redirect:
 		route.Problem = route.Path + " is in guild's folder and is not guild's"
 		route.Fix = "Move it to " + finding.ShellWord(l.slot("")) + " and run `guild install`."

@@ -17,7 +17,7 @@ import (
 const (
 	// asideFolder is beside hooks/, so a hook that moves there keeps its name and its depth.
 	asideFolder = "hooks.guild"
-	// watcherEvent fires on `git add`, and in `git commit` before pre-commit. No hook manager claims it.
+	// watcherEvent fires on every index write: `git add`, and a first try at a commit, before pre-commit. No hook manager claims it.
 	watcherEvent = "post-index-change"
 	// madeHooksFolder notes that the repository had no hooks/ before guild.
 	madeHooksFolder = "made-hooks-folder"
@@ -70,6 +70,10 @@ func (p *planner) shims(events []string) {
 	if p.Bare || len(p.watches) == 0 {
 		return
 	}
+	// When a pull brings lefthook's config, its rc setting can be in place before lefthook is installed.
+	if p.isDotGit() && !p.Get(filepath.Join(filepath.Dir(p.CommonDir), "lefthook.yml")).Exists() {
+		p.watches = append(p.watches, `[ ! -e "${0%/*}/../../lefthook.yml" ]`)
+	}
 	if ownership := ownershipOf(p.Get(p.slot(watcherEvent))); ownership == txn.Foreign || ownership == txn.Ambiguous {
 		p.Preserve(p.slot(watcherEvent), ownership, "guild cannot watch its hooks from there; run `guild install` after installing a hook manager")
 		return
@@ -88,11 +92,11 @@ func (p *planner) shim(event string) {
 		p.Preserve(path, txn.Ambiguous, "it cannot be moved aside, so guild's "+event+" hook is not installed")
 		return
 	}
-	removal := `"rm $0"`
+	removal := `"rm \"$0\""`
 	if other.Exists() {
 		p.Move(path, p.aside(event))
 		p.Preserve(path, txn.Foreign, "it still runs, from "+asideFolder+"/")
-		removal = fmt.Sprintf(`"mv ${0%%/*}/../%s/%s $0"`, asideFolder, event)
+		removal = fmt.Sprintf(`"mv \"${0%%/*}/../%s/%s\" \"$0\""`, asideFolder, event)
 	}
 	if mustStay(other) {
 		p.mirrorSiblings()

@@ -20,6 +20,8 @@ type Journal struct {
 	unlock func()
 	// Recovered says what Open did about an interrupted change, or is "".
 	Recovered string
+	// Undone holds that change's steps, if Open undid it.
+	Undone []Step
 	// beforeWrite lets tests fail or stop a change at any point.
 	beforeWrite func() error
 }
@@ -113,7 +115,7 @@ func (j *Journal) run(steps []Step) (int, error) {
 		if err := j.place(step.Path, step.After); err != nil {
 			return i, err
 		}
-		if !Inspect(step.Path).Equal(Node{Kind: step.After.Kind, Content: step.After.Content}) {
+		if !Inspect(step.Path).sameContent(step.After) {
 			return i + 1, fmt.Errorf("%s does not hold what was just written to it", step.Path)
 		}
 	}
@@ -145,7 +147,7 @@ func (j *Journal) undo(steps []Step) error {
 // swap changes a path only if it still holds what is expected. A folder that others have filled stays.
 func (j *Journal) swap(path string, from, to Node) error {
 	clearTemporary(path)
-	if !Inspect(path).Equal(from) {
+	if !Inspect(path).sameContent(from) {
 		return nil
 	}
 	if entries, _ := os.ReadDir(path); from.Kind == Folder && len(entries) > 0 {
@@ -168,10 +170,10 @@ func (j *Journal) recover() error {
 	}
 	builtUpon := slices.ContainsFunc(steps, func(s Step) bool {
 		now := Inspect(s.Path)
-		return now.Exists() && !now.Equal(s.Before) && !now.Equal(s.After)
+		return now.Exists() && !now.sameContent(s.Before) && !now.sameContent(s.After)
 	})
 	if !builtUpon {
-		j.Recovered = "Undid an interrupted install or uninstall"
+		j.Recovered, j.Undone = "Undid an interrupted install or uninstall", steps
 		return j.undo(steps)
 	}
 	// Others have edited the half-done state, so going back could pull files from under them.

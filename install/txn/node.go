@@ -45,7 +45,12 @@ func (n Node) Exists() bool { return n.Kind != Absent }
 // Equal reports whether two nodes are the same, as far as both say.
 func (n Node) Equal(other Node) bool {
 	sameMode := n.Mode == other.Mode || n.Mode == 0 || other.Mode == 0 || n.Kind == Folder || runtime.GOOS == "windows"
-	return n.Kind == other.Kind && sameMode && bytes.Equal(n.Content, other.Content)
+	return sameMode && n.sameContent(other)
+}
+
+// sameContent is how a write is recognised, since some file systems keep no modes.
+func (n Node) sameContent(other Node) bool {
+	return n.Kind == other.Kind && bytes.Equal(n.Content, other.Content)
 }
 
 // Inspect returns what is at a path now, without following a final link.
