@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
@@ -19,21 +20,36 @@ type Known struct{ Source, Key, Value string }
 // KnownIn returns the secret-looking values of a local file: dotenv, JSON,
 // YAML, INI, properties, .npmrc or a bare token.
 func KnownIn(source string, content []byte) []Known {
-	text := strings.ReplaceAll(strings.TrimPrefix(string(Text(content)), "\ufeff"), "\r\n", "\n")
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(Text(content)), "\ufeff"))
 	if strings.Contains(text, "\x00") {
 		return nil
 	}
 	h := harvest{source: source, seen: map[string]bool{}}
+	standard := standardJSON(text)
 	var tree yaml.Node
 	switch ext := strings.ToLower(path.Ext(source)); {
-	case gjson.Valid(text) && strings.ContainsAny(text, "{["):
-		h.json("", gjson.Parse(text), 0)
+	case standard != nil:
+		h.json("", gjson.ParseBytes(standard), 0)
 	case (ext == ".yaml" || ext == ".yml") && !strings.Contains(text, "\n---") && yaml.Unmarshal([]byte(text), &tree) == nil:
 		h.yaml("", &tree)
 	default:
 		h.lines(text)
 	}
 	return h.known
+}
+
+// standardJSON returns a JSON document without its comments and trailing
+// commas, or nil if the text is something else.
+func standardJSON(text string) []byte {
+	const maxBrackets = 100_000 // the parser recurses without a limit of its own
+	if n := strings.Count(text, "{") + strings.Count(text, "["); n == 0 || n > maxBrackets {
+		return nil
+	}
+	standard, err := hujson.Standardize([]byte(text + "\n"))
+	if err != nil {
+		return nil
+	}
+	return standard
 }
 
 type harvest struct {

@@ -28,6 +28,8 @@ func TestKnownInFindsTheSecret(t *testing.T) {
 			{".env", "FEED=https://acme.io/feed?a=b&access_token=@V"},
 			{".env", "DB=Server=db;User Id=app;Password=@V;"},
 			{"a.json", "{\n\t\"db\": [{\"port\": 1, \"clientSecret\": \"@V\"}]}"},
+			{"a.json", "// ours\n{\"a\": 1, \"password\": \"@V\", \"b\": 2,}"},
+			{".env", "PORT=80\rAPI_TOKEN=@V\r"},
 			{"a.yaml", "db:\n  password: >\n    @V\n"},
 			{"a.yaml", "a: b\n---\ndb:\n  password: @V\n"},
 			{"a.ini", "[default]\naws_secret_access_key = @V\n"},
