@@ -3,6 +3,7 @@ package gitguard
 import (
 	"cmp"
 	"context"
+	"encoding/hex"
 	"fmt"
 	"path"
 	"slices"
@@ -79,7 +80,6 @@ func (s *Subject) secretsOf(c *Change, f *File, fresh []string) []finding.Findin
 	for _, match := range f.matches {
 		switch {
 		case match.Line == 0 && !c.carriesOver(f):
-			match.Secret = f.Path // an exception must not excuse every file of the kind
 			found = append(found, s.secretFinding(match, f.Path, "", "Keep the file out of git: "+untrackCommand(f)))
 		case match.Line > 0 && isFresh[secretKey(match)] && !isExceptionHash(f, match) && !s.inTemplate(c, match):
 			found = append(found, s.secretFinding(match, f.Path, "", s.contentRemedy()))
@@ -111,7 +111,7 @@ func (s *Subject) secretFinding(match secrets.Match, file, where, remedy string)
 		f.Line = match.Line
 	}
 	if match.Source != "" {
-		f.Message = "The value of " + match.Source + ", a registered local file, is" + cmp.Or(where, " here") + "."
+		f.Message = "A value from the registered local file " + match.Source + " appears" + cmp.Or(where, " here") + "."
 	}
 	f.Remedy = remedy + "\nIf it is no secret, a person can run: guild allow-secret " + finding.ShellWord(f.Fingerprint)
 	if s.Stage == Reviewing || s.Stage == Receiving {
@@ -158,8 +158,8 @@ func (c *Change) renamedFrom(f *File) string {
 
 // isExceptionHash spots a line such as "generic-api-key:HASH", which reads like a key itself.
 func isExceptionHash(f *File, match secrets.Match) bool {
-	return f.Path == project.Folder+"/"+policy.ExceptionsFile && match.Source == "" &&
-		len(match.Secret) == len(match.Hash()) && strings.Trim(match.Secret, "0123456789abcdef") == ""
+	_, notHex := hex.DecodeString(match.Secret)
+	return f.Path == project.Folder+"/"+policy.ExceptionsFile && match.Source == "" && len(match.Secret) == len(match.Hash()) && notHex == nil
 }
 
 // inTemplate reports whether a local file's value is a default copied from a template that was already committed.

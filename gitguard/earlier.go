@@ -48,11 +48,19 @@ func (s *Subject) keepNew(ctx context.Context, c *Change, found map[*File][]stri
 	if len(unexplained) == 0 {
 		return nil
 	}
+	return s.dropMoved(ctx, c, found, unexplained, held)
+}
+
+// holder returns which of some keys any of a path's blobs hold.
+type holder func(path string, blobs []git.ID, keys []string) ([]string, error)
+
+func (s *Subject) dropMoved(ctx context.Context, c *Change, found map[*File][]string, unexplained []string, held holder) error {
 	replaced, err := s.replacedBy(ctx, c)
 	if err != nil {
 		return err
 	}
-	var moved []string
+	// What leaves a lock file or a vendor folder for an ordinary file is being looked at for the first time.
+	var moved, movedFromWatched []string
 	for _, other := range replaced {
 		had, err := held(other.Path, other.Before, unexplained)
 		var still []string
@@ -62,10 +70,20 @@ func (s *Subject) keepNew(ctx context.Context, c *Change, found map[*File][]stri
 		if err != nil {
 			return err
 		}
-		moved = append(moved, without(had, still)...)
+		given := without(had, still)
+		if moved = append(moved, given...); len(given) > 0 && !s.scanner.Unwatched(other.Path) {
+			movedFromWatched = append(movedFromWatched, given...)
+		}
+	}
+	if len(moved) == 0 {
+		return nil
 	}
 	for f, keys := range found {
-		found[f] = without(keys, moved)
+		if s.scanner.Unwatched(f.Path) {
+			found[f] = without(keys, moved)
+		} else {
+			found[f] = without(keys, movedFromWatched)
+		}
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (r repo) command(stdin string, argv ...string) *exec.Cmd {
 }
 
 // run is a step of the set-up, which must succeed.
-func (r repo) run(argv ...string) string { return r.feed("", argv...) }
+func (r repo) run(argv ...string) { r.feed("", argv...) }
 
 func (r repo) feed(stdin string, argv ...string) string {
 	out, err := r.command(stdin, argv...).CombinedOutput()

@@ -17,7 +17,7 @@ func allowSecretCommand() *cli.Command {
 		Description: `Adds the fingerprint that a finding printed to .guild/exceptions.yaml. It excuses
 that one value under that one rule, wherever it stands. Only a person can run this.
 
-Example: guild allow-secret github-pat:0123456789abcdef`,
+Example: guild allow-secret RULE:HASH`,
 		Action: action(func(in invocation) error {
 			if err := in.wantArgs(1, -1); err != nil {
 				return err
