@@ -1,0 +1,244 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/finding"
+	"guild/governance/journal"
+	"guild/governance/lane"
+	"guild/governance/wiki"
+	"guild/registry/workspace"
+)
+
+func init() { commands = append(commands, wikiCommand) }
+
+func wikiCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "wiki",
+		Usage: "keep and search the team's notes",
+		Description: `.guild/wiki/ holds Markdown pages that people and agents read. A note enters as
+a candidate and is then promoted. Both steps remove secrets and run the input
+guard; a flagged note pauses them until a person resumes.
+
+Example: guild wiki search retry queue`,
+		Subcommands: []*cli.Command{
+			{
+				Name: "add", Usage: "add a note as a candidate", ArgsUsage: "TITLE [FILE]", Action: wikiAction(1, 2, addNote),
+				Description: "The text comes from FILE, or from standard input.\n\nExample: guild wiki add 'Why the queue retries twice' notes.md --promote",
+				Flags: []cli.Flag{
+					&cli.StringFlag{Name: "source", Usage: "say where the note came from (`TEXT`); by default the file"},
+					&cli.BoolFlag{Name: "promote", Usage: "make it a page at once"},
+				},
+			},
+			{
+				Name: "promote", Usage: "make a candidate a page", ArgsUsage: "NAME", Action: wikiAction(1, 1, promoteNote),
+				Description: "The start of a name is enough.\n\nExample: guild wiki promote why-the-queue",
+			},
+			{
+				Name: "list", Usage: "list pages and candidates", Action: wikiAction(0, 0, listWiki),
+				Description: "While ingest is paused, it also shows why.\n\nExample: guild wiki list",
+			},
+			{
+				Name: "show", Usage: "print a page or candidate", ArgsUsage: "NAME", Action: wikiAction(1, 1, showPage),
+				Description: "An agent gets it without any flagged passage.\n\nExample: guild wiki show why-the-queue",
+			},
+			{
+				Name: "search", Usage: "find the pages that hold every word", ArgsUsage: "WORD...", Action: wikiAction(1, -1, searchWiki),
+				Description: "Candidates are not searched.\n\nExample: guild wiki search retry queue",
+				Flags:       []cli.Flag{&cli.IntFlag{Name: "limit", Usage: "show at most `N` pages", Value: wikiHits}},
+			},
+			{
+				Name: "resume", Usage: "resume ingest after a flagged note", Action: wikiAction(0, 0, resumeWiki),
+				Description: "Only a person can. The flagged note stays out.\n\nExample: guild wiki resume",
+			},
+		},
+	}
+}
+
+// wikiHits is how many pages a search returns unless told.
+const wikiHits = 10
+
+// wikiUse is one invocation with its wiki.
+type wikiUse struct {
+	invocation
+	wiki    wiki.Wiki
+	journal journal.Journal
+}
+
+func openWiki(w *workspace.Workspace) wiki.Wiki {
+	return wiki.Wiki{
+		Project: w.Project, Actor: w.Actor, Private: w.Policy.Lanes.PrivateWiki, Lane: lane.OfProcess(),
+		Scrub: w.Scrub, Redactor: w.Redaction().Redactor,
+	}
+}
+
+func wikiAction(least, most int, do func(wikiUse) error) cli.ActionFunc {
+	return action(func(in invocation) error {
+		if err := in.wantArgs(least, most); err != nil {
+			return err
+		}
+		w, err := in.workspace()
+		if err != nil {
+			return err
+		}
+		use := wikiUse{in, openWiki(w), w.Journal()}
+		var paused wiki.PausedError
+		switch err = do(use); {
+		case errors.As(err, new(wiki.LaneError)):
+			use.record(journal.Deny, "lane-write", "")
+		case !errors.As(err, &paused):
+			return err
+		case paused.Now:
+			use.record(journal.Deny, "flagged-note", paused.Findings[0].Message)
+		default:
+			use.record(journal.Deny, "paused", "")
+		}
+		return refusal{err}
+	})
+}
+
+func (u wikiUse) record(kind journal.Kind, rule, detail string) {
+	by := u.wiki.Actor
+	u.journal.Append(journal.Entry{Kind: kind, Check: wiki.Check, Rule: rule, Host: by.Host, Session: by.Session, Source: "wiki " + u.Command.Name, Detail: detail})
+}
+
+func addNote(u wikiUse) error {
+	note, from := wiki.Note{Title: u.Args().First(), Source: u.String("source")}, os.Stdin
+	if name := u.Args().Get(1); name != "" && name != "-" {
+		file, err := os.Open(u.file(name))
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if from = file; note.Source == "" {
+			note.Source = u.wiki.SourceOf(file.Name())
+		}
+	}
+	var err error
+	if note.Content, err = io.ReadAll(io.LimitReader(from, wiki.MaxNote+1)); err != nil {
+		return err
+	}
+	page, err := u.wiki.Add(note)
+	if err == nil && page.Candidate && u.Bool("promote") {
+		page, err = u.wiki.Promote(page.Path)
+	}
+	return u.stored(page, err)
+}
+
+func promoteNote(u wikiUse) error { return u.stored(u.wiki.Promote(u.Args().First())) }
+
+// wikiPage is the JSON of one page.
+type wikiPage struct {
+	Version int `json:"version"`
+	wiki.Page
+	Text string `json:"text,omitempty"`
+}
+
+func (u wikiUse) stored(page wiki.Page, err error) error {
+	if err != nil {
+		return err
+	}
+	return u.show(wikiPage{Version: 1, Page: page}, func() {
+		if page.Candidate {
+			u.out.line("Candidate %s", page.Path)
+			u.out.line("Make it a page with: guild wiki promote %s", finding.ShellWord(page.Name))
+		} else {
+			u.out.line("Page %s", page.Path)
+		}
+	})
+}
+
+func showPage(u wikiUse) error {
+	page, text, err := u.wiki.Show(u.Args().First())
+	if err != nil {
+		return err
+	}
+	return u.show(wikiPage{1, page, text}, func() {
+		u.out.line("%s  %s", styled{bold, page.Title}, styled{dim, page.Path})
+		u.out.indented("", "\n"+strings.ReplaceAll(text, "\t", "    "))
+	})
+}
+
+func listWiki(u wikiUse) error {
+	listing, err := u.wiki.List()
+	if err != nil {
+		return err
+	}
+	pause, paused := u.wiki.Paused()
+	return u.show(struct {
+		wiki.Listing
+		Paused bool       `json:"paused"`
+		Pause  wiki.Pause `json:"pause,omitzero"`
+	}{listing, paused, pause}, func() {
+		for _, page := range listing.Pages {
+			kind := "page     "
+			if page.Candidate {
+				kind = "candidate"
+			}
+			u.out.line("%s %s  %s", kind, page.Path, styled{bold, page.Title})
+		}
+		if len(listing.Pages) == 0 {
+			u.err.line("The wiki is empty. Add a note with `guild wiki add TITLE FILE`.")
+		}
+		if paused {
+			u.out.line("%s until a person runs `guild wiki resume`", styled{yellow, "Ingest is paused"})
+		}
+		u.out.findings(finding.Report{Findings: pause.Findings, Skipped: listing.Skipped})
+		if pause.Held != "" {
+			u.out.line("The flagged note is kept at %s", u.wiki.Project.State(pause.Held))
+		}
+	})
+}
+
+func searchWiki(u wikiUse) error {
+	results, err := u.wiki.Search(strings.Join(u.Args().Slice(), " "), u.Int("limit"))
+	if err != nil {
+		return err
+	}
+	return u.show(results, func() {
+		for _, hit := range results.Hits {
+			u.out.line("%s:%d  %s", hit.Path, hit.Line, styled{bold, hit.Title})
+			u.out.line("  %s", hit.Excerpt)
+		}
+		if results.Total == 0 {
+			u.err.line("No page holds all of those words.")
+		} else if more := results.Total - len(results.Hits); more > 0 {
+			u.out.line("... and %d more; --limit shows them", more)
+		}
+		u.out.findings(finding.Report{Skipped: results.Skipped})
+	})
+}
+
+func resumeWiki(u wikiUse) error {
+	resumed, err := u.wiki.Resume()
+	if err != nil {
+		return err
+	}
+	text := "Wiki ingest was not paused."
+	if resumed {
+		text = "Wiki ingest is resumed."
+		u.record(journal.Approve, "resumed", "")
+	}
+	return u.show(struct {
+		Version int  `json:"version"`
+		Resumed bool `json:"resumed"`
+	}{1, resumed}, func() { u.out.line("%s", text) })
+}
+
+// file makes an argument's path absolute, from the directory that the command acts in. "" stays "".
+func (in invocation) file(name string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	dir, _ := filepath.Abs(in.dir())
+	if physical, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = physical
+	}
+	return filepath.Join(dir, name)
+}

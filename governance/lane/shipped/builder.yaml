@@ -1,0 +1,14 @@
+# After an edit, a person runs: guild lane pin builder
+version: 1
+description: Edits the project and runs commands, without web tools.
+tools:
+  - Read
+  - Edit
+  - Bash
+  - mcp__guild__*
+paths: ["*"]
+# network: [registry.npmjs.org]   # hosts that its commands may name
+# secrets: [STAGING_TOKEN]        # for guild exec --secret
+# delegates: [tests-only]         # lanes whose parent is builder
+# expires: 2030-01-31
+# calls: 500                      # in one agent session

@@ -1,0 +1,24 @@
+# After an edit, a person runs: guild lane pin researcher
+version: 1
+description: Reads the project and the web, and changes nothing.
+tools:
+  - Read
+  - WebFetch
+  - WebSearch
+  - Bash(cat *)
+  - Bash(cd *)
+  - Bash(echo *)
+  - Bash(find *)
+  - Bash(grep *)
+  - Bash(head *)
+  - Bash(ls *)
+  - Bash(nl *)
+  - Bash(pwd)
+  - Bash(rg *)
+  - Bash(sed -n *)
+  - Bash(tail *)
+  - Bash(wc *)
+  - Bash(guild wiki search *)
+  - Bash(guild wiki show *)
+  - mcp__guild__*
+network: ["*"]

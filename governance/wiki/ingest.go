@@ -1,0 +1,175 @@
+package wiki
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+
+	"guild/governance/input"
+	"guild/governance/store"
+)
+
+// Note is text offered to the wiki.
+type Note struct {
+	Title, Source string
+	Content       []byte
+}
+
+// LaneError is a lane trying to write.
+type LaneError struct{ Lane string }
+
+func (e LaneError) Error() string {
+	return fmt.Sprintf("the wiki is read-only in a lane, and this is the lane %.80q\nPut the note in your report, so that the lead can add it.", e.Lane)
+}
+
+// Add stores a note as a candidate. Adding the same note again changes nothing.
+func (w Wiki) Add(note Note) (Page, error) {
+	if err := w.open(); err != nil {
+		return Page{}, err
+	}
+	body, err := plainText(note.Content)
+	if err != nil {
+		return Page{}, fmt.Errorf("the note was not added: %w", err)
+	}
+	title, body := strings.Join(strings.Fields(note.Title), " "), strings.Trim(body, "\n")+"\n"
+	if title == "" || strings.TrimSpace(body) == "" {
+		return Page{}, errors.New("a note needs a title and some text")
+	}
+	if err := w.screen(title, note.Source, body); err != nil {
+		return Page{}, err
+	}
+	area := w.area(false)
+	provenance := Provenance{Title: title, Source: note.Source, Added: w.step()}
+	front, err := store.File{Path: shown(area), Scrub: w.Scrub}.Encode(provenance)
+	if err != nil {
+		return Page{}, err
+	}
+	// The name comes from scrubbed text, since a secret in lower case would pass for words.
+	clean, err := w.Scrub(title + "\n" + body)
+	if err != nil {
+		return Page{}, err
+	}
+	name := nameOf(clean)
+	for _, place := range []string{path.Join(area, name), path.Join(area, candidatesFolder, name)} {
+		if page, err := load(w.file(place), place); err == nil {
+			w.present(&page.Provenance)
+			return page, nil
+		}
+	}
+	return w.write(path.Join(area, candidatesFolder, name), front, body)
+}
+
+// Promote makes a candidate a page. It is screened again, because it may have been edited or pulled since.
+func (w Wiki) Promote(name string) (Page, error) {
+	if err := w.open(); err != nil {
+		return Page{}, err
+	}
+	candidate, err := w.find(name, "candidate", func(p Page) bool { return p.Candidate })
+	if err != nil {
+		return Page{}, err
+	}
+	if err := w.screen(candidate.Title, candidate.front, candidate.body); err != nil {
+		return Page{}, err
+	}
+	place := path.Join(w.area(candidate.Private), candidate.Name+extension)
+	if _, err := os.Lstat(w.file(place)); err == nil {
+		return Page{}, fmt.Errorf("%s exists, so the candidate was left as it is; rename or delete one of them", shown(place))
+	}
+	front, err := store.Edit(candidate.Path, []byte(candidate.front), func(root *yaml.Node) error {
+		if store.Child(root, "promoted") == nil {
+			root.Content = append(root.Content, store.Text("promoted"), &yaml.Node{})
+		}
+		return store.Child(root, "promoted").Encode(w.step())
+	})
+	if err != nil {
+		return Page{}, err
+	}
+	page, err := w.write(place, front, candidate.body)
+	if err != nil {
+		return Page{}, err
+	}
+	return page, os.Remove(w.file(candidate.place))
+}
+
+// open reports why nothing may be written now.
+func (w Wiki) open() error {
+	if w.Lane != "" {
+		return LaneError{w.Lane}
+	}
+	if pause, paused := w.Paused(); paused {
+		return PausedError{Pause: pause}
+	}
+	return nil
+}
+
+// screen pauses ingest if any part of a note is flagged.
+func (w Wiki) screen(title, about, body string) error {
+	var pause Pause
+	for part, text := range []string{title, about, body} {
+		if result := input.Scan(text, input.Data); result.Blocked() {
+			pause.Findings = append(pause.Findings, result.Findings([]string{"title", "provenance", "text"}[part], w.Redactor)...)
+		}
+	}
+	if len(pause.Findings) == 0 {
+		return nil
+	}
+	return w.pause(pause, "# "+title+"\n\n"+body)
+}
+
+func (w Wiki) area(private bool) string {
+	if private || w.Private {
+		return privateFolder
+	}
+	return ""
+}
+
+func (w Wiki) write(place string, front []byte, body string) (Page, error) {
+	if err := w.ownFolder(path.Dir(place)); err != nil {
+		return Page{}, err
+	}
+	if strings.HasPrefix(place, privateFolder+"/") {
+		ignore := store.File{Path: w.file(privateFolder + "/.gitignore"), Mode: store.Shared}
+		if err := ignore.Update(func([]byte) ([]byte, error) { return []byte("*\n"), nil }); err != nil {
+			return Page{}, err
+		}
+	}
+	text := "---\n" + string(front) + "---\n" + body
+	if len(text) > MaxNote {
+		return Page{}, fmt.Errorf("with its provenance the note is larger than the limit of %d MiB; split it", MaxNote>>20)
+	}
+	if err := (store.File{Path: w.file(place), Mode: store.Shared, Scrub: w.Scrub}).Write([]byte(text)); err != nil {
+		return Page{}, err
+	}
+	return load(w.file(place), place)
+}
+
+func (w Wiki) step() *Step {
+	return &Step{At: time.Now().UTC().Format(time.RFC3339), By: cmp.Or(w.Actor.Host, "person"), Session: w.Actor.Session}
+}
+
+// nameOf takes words from a note's first line. The digest keeps two branches' notes of one title apart.
+func nameOf(text string) string {
+	title, _, _ := strings.Cut(strings.ToLower(text), "\n")
+	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%s-%x%s", strings.TrimRight(fmt.Sprintf("%.48s", cmp.Or(strings.Join(words, "-"), "note")), "-"), sum[:3], extension)
+}
+
+// SourceOf names an absolute path as a note's source without giving away a path of this machine.
+func (w Wiki) SourceOf(file string) string {
+	if physical, err := filepath.EvalSymlinks(file); err == nil {
+		if relative, inside := w.Project.Relative(physical); inside {
+			return relative
+		}
+	}
+	return filepath.Base(file)
+}

@@ -1,0 +1,121 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"guild/governance/pathset"
+	"guild/hooks/call"
+	"guild/hooks/effect"
+)
+
+// bookkeepingTools are the hosts' own tools for plans, questions and reports, which every lane has.
+const bookkeepingTools = "todowrite todoread write_todos update_plan update_todo toolsearch taskoutput bashoutput read_bash " +
+	"askuserquestion ask_user question exitplanmode report_intent structuredoutput complete_task task_complete"
+
+func (k *Case) isBookkeeping() bool {
+	return k.Call.Kind == call.Other && among(bookkeepingTools, strings.ToLower(k.Call.Tool))
+}
+
+// toolUse is one use of a tool: one command of a shell line, one file of a patch, one URL.
+type toolUse struct {
+	what string
+	// names are the host's name for the tool and those that work on every host.
+	names []string
+	// matches judges the pattern of Tool(pattern). If it is nil, only a bare Tool fits.
+	matches func(pattern string) bool
+}
+
+func (u toolUse) fits(rule string) bool {
+	tool, pattern, hasPattern := strings.Cut(rule, "(")
+	named := slices.ContainsFunc(u.names, func(name string) bool { return wildcard(strings.ToLower(tool), strings.ToLower(name)) })
+	return named && (!hasPattern || u.matches != nil && u.matches(strings.TrimSuffix(pattern, ")")))
+}
+
+func (k *Case) toolUses() (uses []toolUse) {
+	c := k.Call
+	add := func(what string, matches func(string) bool, names ...string) {
+		uses = append(uses, toolUse{what, append(names, c.Tool), matches})
+	}
+	whole := "this call uses " + c.Tool
+	switch c.Kind {
+	case call.Shell, call.PowerShell:
+		for _, e := range k.Effects {
+			if words, unusual := commandOf(e); unusual {
+				add("this call runs `"+strings.Join(words, " ")+"`, whose options can run a program or write a file", nil, "Bash")
+			} else if words != nil {
+				add("this call runs `"+strings.Join(words, " ")+"`", commandMatcher(words), "Bash")
+			}
+		}
+	case call.Files:
+		for _, file := range c.Files {
+			path := k.paths.Resolve(k.paths.Resolve(k.Workspace.Root, c.Dir+"/."), file.Path)
+			add(whole+" on "+k.Show(path), k.pathMatcher(path), fileToolNames(file.Access)...)
+		}
+	case call.Fetch:
+		for _, text := range c.URLs {
+			url := effect.ParseURL(text)
+			add("this call fetches from "+url.Host, func(pattern string) bool {
+				return pattern == "*" || url.Matches(strings.TrimPrefix(pattern, "domain:"))
+			}, "WebFetch")
+		}
+		if len(c.URLs) == 0 {
+			add(whole, nil, "WebSearch")
+		}
+	case call.MCP:
+		add(whole, nil, "mcp__"+c.Server+"__"+c.ServerTool, "mcp__"+c.Server)
+	case call.Subagent: // a lane's delegates decide
+	case call.Other:
+		if !k.isBookkeeping() {
+			add(whole, nil)
+		}
+	}
+	return uses
+}
+
+// commandOf returns the words that a Bash rule must cover. Setting a variable that
+// chooses a program counts as a command, or `PATH=. git diff` would pass for git.
+func commandOf(e effect.Effect) (words []string, unusual bool) {
+	switch {
+	case e.Kind == effect.Run:
+		return e.Words, e.Program != "guild" && escapesReading(e)
+	case e.Kind == effect.SetEnv && namesProgram(e.Variable.Name):
+		return []string{e.Variable.Name + "="}, false
+	}
+	return nil, false
+}
+
+// commandMatcher reads a pattern from a command's start, unlike MatchCommand,
+// whose looseness is right for a refusal and wrong for a permission.
+// "go test *", or "go test:*", covers `go test` with any arguments or none.
+func commandMatcher(words []string) func(string) bool {
+	command := strings.Join(words, " ")
+	return func(pattern string) bool {
+		pattern = strings.Join(strings.Fields(pattern), " ")
+		if start, open := strings.CutSuffix(pattern, ":*"); open {
+			pattern = start + " *"
+		}
+		// A program named "cat /x" is not cat.
+		return !strings.Contains(words[0], " ") && (wildcard(pattern, command) || wildcard(strings.TrimSuffix(pattern, " *"), command))
+	}
+}
+
+func (k *Case) pathMatcher(path string) func(string) bool {
+	name, inside := k.Workspace.Relative(path)
+	return func(pattern string) bool {
+		return inside && pathset.New([]string{pattern}).Match(name, effect.IsDir(path))
+	}
+}
+
+func fileToolNames(access call.Access) []string {
+	switch access {
+	case call.Read:
+		return []string{"Read"}
+	case call.Search:
+		return []string{"Read", "Grep"}
+	case call.List:
+		return []string{"Read", "Glob"}
+	default:
+		return []string{"Edit", "Write"}
+	}
+}

@@ -1,0 +1,175 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"guild/governance/finding"
+	"guild/governance/journal"
+	"guild/governance/lane"
+	"guild/governance/policy"
+	"guild/governance/session"
+	"guild/hooks/call"
+	"guild/hooks/effect"
+	"guild/registry/workspace"
+)
+
+func init() {
+	rules = append(rules, lanes, wikiWrites)
+	personVerbs = append(personVerbs, []struct{ words, flag string }{{"lane pin", ""}, {"lane init", ""}, {"exec", "set-secret"}, {"exec", "delete-secret"}}...)
+}
+
+const handBack = "Leave this step to the lead, and say so in your report."
+
+// typedSubagentHosts say which type of subagent makes a call. Elsewhere only GUILD_LANE selects a lane.
+const typedSubagentHosts = "claude codex copilot"
+
+// laneNames returns the lanes that the caller works in. The lead has none.
+func (k *Case) laneNames() []string {
+	names := k.lanesOf(k.Call.AgentType)
+	if name := lane.OfProcess(); name != "" {
+		names = append(names, name)
+	}
+	return names
+}
+
+func (k *Case) lanesOf(agentType string) []string {
+	return lane.OfAgent(k.Workspace.Project, k.Workspace.Policy.Lanes, agentType)
+}
+
+func (k *Case) mandate(names []string) (lane.Mandate, error) {
+	w := k.Workspace
+	return lane.Load(w.Project, w.Policy.Lanes, w.Declared.Values, names...)
+}
+
+// lanes holds a delegated agent to its mandate. It only ever adds to what the other rules say.
+func lanes(k *Case) []Objection {
+	objections, names := k.dispatchRules(), k.laneNames()
+	if len(names) == 0 {
+		return objections
+	}
+	objections = append(objections, k.Each(leavesLane)...)
+	mandate, err := k.mandate(names)
+	if err != nil {
+		problem, remedy, _ := strings.Cut(err.Error(), "\n")
+		return append(objections, k.onlyReading("lane-unverified", problem, cmp.Or(remedy, "A person corrects the lane's file and pins it."))...)
+	}
+	if expired := mandate.Lacks(lane.Current(time.Now())); expired != "" {
+		return append(objections, k.onlyReading("lane-expired", "the lane "+expired+" has expired", handBack)...)
+	}
+	if verdict := k.outOfLaneVerdict(); verdict != Pass {
+		for _, message := range k.outOfLane(mandate) {
+			objections = append(objections, Objection{Rule: "lane-scope", Verdict: verdict, Message: message, Remedy: handBack})
+		}
+	}
+	return objections
+}
+
+// onlyReading is for a lane that has no authority: whatever could have a side effect is denied.
+func (k *Case) onlyReading(rule, why, remedy string) []Objection {
+	if k.Call.Kind == call.Files && !slices.ContainsFunc(k.Effects, effect.Effect.Changes) || k.isBookkeeping() {
+		return nil
+	}
+	return []Objection{{Rule: rule, Verdict: Deny, Final: true, Message: why + ", so this agent may only use the tools that read files", Remedy: remedy}}
+}
+
+// outOfLaneVerdict is Pass where the policy lets a call outside its lane through and only records it.
+func (k *Case) outOfLaneVerdict() Verdict {
+	switch p := k.Workspace.Policy; {
+	case k.Call.Unattended || p.Gate.Confirmation == policy.ConfirmNever:
+		return Deny
+	case !k.Call.Bypass:
+		return Ask
+	case p.Lanes.Bypass == policy.BypassDeny:
+		return Deny
+	}
+	return Pass
+}
+
+// leavesLane stops a lane from choosing another for the programs that it starts.
+func leavesLane(e effect.Effect) *Objection {
+	if e.Kind != effect.SetEnv || e.Variable.Name != lane.Variable {
+		return nil
+	}
+	return &Objection{Rule: "lane-change", Verdict: Deny, Final: true, Message: "an agent in a lane cannot change " + lane.Variable, Remedy: handBack}
+}
+
+func (k *Case) dispatchRules() []Objection {
+	if k.Call.Kind != call.Subagent {
+		return nil
+	}
+	settings, target := k.Workspace.Policy.Lanes, k.lanesOf(k.Call.Delegate)
+	inherited := lane.OfProcess()
+	switch {
+	case len(target) == 0 && inherited == "" && settings.BlockUnmarked:
+		return []Objection{{
+			Rule: "lane-unmarked", Verdict: Deny,
+			Message: fmt.Sprintf("the subagent type %q has no lane, and the project sets lanes.block_unmarked", k.Call.Delegate),
+			Remedy:  "Dispatch to a type that has one; `guild lane list` shows the lanes.",
+		}}
+	case len(target) > 0 && !slices.Equal(target, []string{inherited}) && !among(typedSubagentHosts, k.Call.Host) && settings.BlockUnenforced:
+		return []Objection{{
+			Rule: "lane-unenforced", Verdict: Deny,
+			Message: k.Call.Host + " does not say which subagent makes a call, so the lane " + target[0] + " would not hold",
+			Remedy:  "Do the work yourself, or have a person start a second session with " + lane.Variable + "=" + target[0] + ".",
+		}}
+	}
+	return nil
+}
+
+// Account books a call that is going ahead: it spends the budget of the caller's
+// lanes, and journals a dispatch or a step outside them that the policy let through.
+// It returns an objection if the budget is spent. The lead's ordinary calls cost nothing here.
+func Account(ctx context.Context, w *workspace.Workspace, c call.Call, effects []effect.Effect) *Objection {
+	k := &Case{Ctx: ctx, Workspace: w, Call: c}
+	names := k.laneNames()
+	if len(names) == 0 && c.Kind != call.Subagent {
+		return nil
+	}
+	entry := journal.Entry{Check: lane.Check, Host: c.Host, Session: c.Session, Agent: c.AgentType, Source: c.Tool}
+	var entries []journal.Entry
+	// A lane that cannot be loaded has no budget, and got this far only to read.
+	mandate, _ := k.mandate(names)
+	if o := k.spend(mandate); o != nil {
+		return o
+	}
+	if len(mandate) > 0 && k.outOfLaneVerdict() == Pass {
+		k = newCase(ctx, w, c)
+		k.Effects = effects
+		if messages := k.outOfLane(mandate); len(messages) > 0 {
+			entry.Kind, entry.Rule, entry.Detail = journal.Warn, "bypass-audited", effect.Shown(messages[0])
+			if w.Policy.Lanes.Bypass == policy.BypassAllow {
+				entry.Kind, entry.Rule = journal.Note, "bypass-allowed"
+			}
+			entries = append(entries, entry)
+		}
+	}
+	if target := k.lanesOf(c.Delegate); c.Kind == call.Subagent && len(names)+len(target)+len(w.Policy.Lanes.Agents) > 0 {
+		entry.Kind, entry.Rule, entry.Subject = journal.Note, "dispatch", c.Delegate
+		entry.Detail = "from " + cmp.Or(strings.Join(names, " and "), "the lead") + " to " + cmp.Or(strings.Join(target, " and "), "no lane")
+		entries = append(entries, entry)
+	}
+	w.Journal().Append(entries...)
+	return nil
+}
+
+func (k *Case) spend(mandate lane.Mandate) *Objection {
+	if k.isBookkeeping() {
+		return nil
+	}
+	o := &Objection{Rule: "lane-budget", Verdict: Deny, Final: true, Remedy: "Stop here, and report what is done and what is left."}
+	switch exhausted, err := mandate.Spend(session.Of(k.Workspace.Project, k.Call.Session)); {
+	case err != nil:
+		reason, _ := k.Workspace.Scrub(err.Error())
+		o.Message = "the lane has a budget of calls, and this one could not be counted: " + finding.Printable(reason)
+	case exhausted != "":
+		o.Message = "the lane " + exhausted + " has used all of its calls in this session"
+	default:
+		return nil
+	}
+	return o
+}

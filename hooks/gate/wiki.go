@@ -1,0 +1,97 @@
+package gate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"guild/governance/input"
+	"guild/governance/project"
+	"guild/governance/wiki"
+	"guild/hooks/effect"
+)
+
+// wikiPath is the wiki in any work tree, as it stands within a longer path.
+const wikiPath = "/" + project.Folder + "/" + wiki.Folder + "/"
+
+// wikiWrites keeps lanes out of the wiki, and makes the lead's own edits pass what `guild wiki add` would.
+func wikiWrites(k *Case) []Objection {
+	inLane, flagged := len(k.laneNames()) > 0, sync.OnceValue(k.writesFlaggedText)
+	return k.Each(func(e effect.Effect) *Objection {
+		switch {
+		case inLane:
+			if what := k.reachesWiki(e); what != "" {
+				return &Objection{
+					Rule: "lane-wiki", Verdict: Deny, Final: true,
+					Message: what + ", and the wiki is read-only in a lane", Remedy: "Put the note in your report, so that the lead can add it.",
+				}
+			}
+		case !e.Changes() || !slices.ContainsFunc(e.Paths(), inWiki):
+		case wiki.IsPaused(k.Workspace.Project):
+			return &Objection{
+				Rule: "wiki-paused", Verdict: Deny, Final: true,
+				Message: k.Describe(e) + ", and wiki ingest is paused after a flagged note", Remedy: "Ask a person to review it and run `guild wiki resume`.",
+			}
+		case flagged():
+			return &Objection{
+				Rule: "wiki-flagged", Verdict: Ask,
+				Message: k.Describe(e) + " with text that reads as an instruction planted for an agent", Remedy: "Leave that passage out, or let a person confirm it.",
+			}
+		}
+		return nil
+	})
+}
+
+func inWiki(path string) bool {
+	return strings.Contains(strings.ToLower(filepath.ToSlash(path))+"/", wikiPath)
+}
+
+// reachesWiki says how an effect could change the wiki, or "".
+func (k *Case) reachesWiki(e effect.Effect) string {
+	folder := k.paths.Resolve("", k.Workspace.Tracked(wiki.Folder))
+	within := func(path string) bool { return inWiki(path) || effect.WithinFold(path, folder) }
+	switch {
+	case e.Changes():
+		sweeps := e.Recursive && e.Kind == effect.Delete && effect.WithinFold(folder, e.Path) && effect.Exists(folder)
+		if sweeps || slices.ContainsFunc(e.Paths(), within) {
+			return k.Describe(e)
+		}
+	case e.Kind == effect.Repository && e.Git.Op != effect.Commit && e.Git.Verb != "add":
+		if slices.ContainsFunc(e.Git.Paths, func(name string) bool { return within(k.paths.Resolve(e.Dir, name)) }) {
+			return "`git " + e.Git.Verb + "` would change the wiki"
+		}
+	case e.Kind == effect.Run && e.Program == "guild":
+		if c := parseGuild(e.Words[1:]); c.begins("wiki add") || c.begins("wiki promote") {
+			return "`guild wiki " + c.operands[1] + "` would change the wiki"
+		}
+	case e.Kind == effect.Run && (escapesReading(e) || linksInstead(e) || !among(readingTools+" cp sh bash zsh dash", e.Program)):
+		// What such a program does with a path is not known, so naming the wiki is enough.
+		names := func(word string) bool {
+			return strings.Contains(strings.ToLower(word), strings.Trim(wikiPath, "/")) || within(k.paths.Resolve(e.Dir, word))
+		}
+		if within(e.Dir) || slices.ContainsFunc(e.Words[1:], names) {
+			return actorOf(e) + " is given the wiki and is not a reading tool"
+		}
+	}
+	return ""
+}
+
+// linksInstead spots a cp that gives a file a second name, through which it can be written.
+func linksInstead(e effect.Effect) bool {
+	return e.Program == "cp" && slices.ContainsFunc(e.Words, func(arg string) bool { return givesOption("-l", arg) || arg == "--link" })
+}
+
+func (k *Case) writesFlaggedText() bool {
+	texts := []string{k.Call.Command}
+	// Within the command, the guard takes a quoted argument for a mere example.
+	for _, e := range k.Effects {
+		if e.Kind == effect.Run {
+			texts = append(texts, e.Words[1:]...)
+		}
+	}
+	for _, file := range k.Call.Files {
+		texts = append(texts, file.Text)
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return text != "" && input.Scan(text, input.Data).Blocked() })
+}
