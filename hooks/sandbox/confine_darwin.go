@@ -1,0 +1,37 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+
+	"guild/governance/process"
+)
+
+const sandboxExec = "/usr/bin/sandbox-exec"
+
+func available() error {
+	if _, err := os.Stat(sandboxExec); err != nil {
+		return fmt.Errorf("guild cannot confine a command without sandbox-exec, so it was not run: %w", err)
+	}
+	return nil
+}
+
+// System reports how this machine would enforce the plan.
+func (p *Plan) System(context.Context) (System, error) {
+	return System{
+		Mechanism: "sandbox-exec",
+		Limits: []string{
+			"guild's tests have not run this profile on macOS.",
+			"System services other than the keychain stay reachable, and some can start programs.",
+		},
+		Profile: p.Profile(p.Offline),
+	}, available()
+}
+
+func confine(ctx context.Context, l launch) (process.Result, error) {
+	// env gives a missing program the shells' exit code, which sandbox-exec does not.
+	arguments := append([]string{"-p", l.Profile(l.Offline), "/usr/bin/env", "--"}, l.Command...)
+	return l.run(ctx, exec.Command(sandboxExec, arguments...))
+}

@@ -1,0 +1,115 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+
+	"guild/governance/process"
+)
+
+// The versions of Landlock that brought what the sandbox uses.
+const (
+	abiTruncate = 3 // Linux 6.2; before it, any file could be emptied
+	abiScopes   = 6
+	abiSockets  = 9
+)
+
+const withoutNamespaces = "this system grants no mount namespace, so Landlock alone applies: " +
+	"the command can change .guild/ and git's hooks wherever the project is writable, and file modes anywhere"
+
+func available() error {
+	const remedy = "It needs Linux 6.2 or later with Landlock enabled; in a container, the seccomp profile must allow it."
+	switch abi, err := ll.LandlockGetABIVersion(); {
+	case err != nil:
+		return fmt.Errorf("guild cannot confine a command here, so it was not run: the kernel offers no Landlock (%w)\n%s", err, remedy)
+	case abi < abiTruncate:
+		return fmt.Errorf("guild cannot confine a command here, so it was not run: Landlock %d cannot stop a file from being emptied\n%s", abi, remedy)
+	}
+	return nil
+}
+
+// System reports how this machine would enforce the plan. Only trying tells whether it grants namespaces.
+func (p *Plan) System(ctx context.Context) (System, error) {
+	if err := available(); err != nil {
+		return System{}, err
+	}
+	abi, _ := ll.LandlockGetABIVersion()
+	system := System{Mechanism: fmt.Sprintf("Landlock %d", abi), Limits: []string{}}
+	if _, err := enter(ctx, launch{Dir: "/", Offline: p.Offline}, true); err == nil {
+		system.Mechanism += " with namespaces"
+	} else {
+		system.Limits = append(system.Limits, withoutNamespaces)
+	}
+	if abi < abiSockets {
+		system.Limits = append(system.Limits, "the command can connect to any Unix socket, such as Docker's, the SSH agent's or the keychain's")
+	}
+	if abi < abiScopes {
+		system.Limits = append(system.Limits, "the command can signal your other processes")
+	}
+	return system, nil
+}
+
+func confine(ctx context.Context, l launch) (process.Result, error) {
+	result, err := enter(ctx, l, true)
+	if !errors.Is(err, errNoNamespaces) {
+		return result, err
+	}
+	if len(l.Guarded) > 0 {
+		l.streams.Notice(withoutNamespaces)
+	}
+	return enter(ctx, l, false)
+}
+
+var errNoNamespaces = errors.New("no namespaces")
+
+// enter starts guild again as the doorway, since Go cannot run code between fork and exec.
+func enter(ctx context.Context, l launch, namespaces bool) (process.Result, error) {
+	command := l.Command
+	l.Command = nil // JSON would spoil an argument that is not UTF-8
+	encoded, err := json.Marshal(order{launch: l, Namespaces: namespaces})
+	if err != nil {
+		return process.Result{}, err
+	}
+	reports, reporter, err := os.Pipe()
+	if err != nil {
+		return process.Result{}, err
+	}
+	defer reports.Close()
+	cmd := &exec.Cmd{Path: "/proc/self/exe", Args: append([]string{doorwayName, string(encoded)}, command...), ExtraFiles: []*os.File{reporter}}
+	if namespaces {
+		cmd.SysProcAttr = namespaceAttributes(l.Offline)
+	}
+	result, err := l.run(ctx, cmd)
+	_ = reporter.Close()
+	report, _ := io.ReadAll(reports)
+	switch {
+	case namespaces && (cmd.Process == nil || string(report) == errNoNamespaces.Error()):
+		return result, errNoNamespaces
+	case len(report) > 0:
+		return result, fmt.Errorf("guild could not confine the command, so it was not run: %s", report)
+	}
+	return result, err
+}
+
+func namespaceAttributes(offline bool) *syscall.SysProcAttr {
+	attributes := &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWNS}
+	if offline {
+		attributes.Cloneflags |= unix.CLONE_NEWNET
+	}
+	if uid, gid := os.Geteuid(), os.Getegid(); uid != 0 {
+		attributes.Cloneflags |= unix.CLONE_NEWUSER
+		attributes.UidMappings = []syscall.SysProcIDMap{{ContainerID: uid, HostID: uid, Size: 1}}
+		attributes.GidMappings = []syscall.SysProcIDMap{{ContainerID: gid, HostID: gid, Size: 1}}
+		attributes.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN}
+	}
+	return attributes
+}

@@ -1,0 +1,59 @@
+package sandbox
+
+import (
+	"slices"
+	"strings"
+
+	"guild/governance/actor"
+)
+
+// ordinary names the variables that say where tools are and how to behave. None holds a credential by design.
+const ordinary = `PATH HOME USER LOGNAME SHELL LANG LANGUAGE LC_* TZ CI
+	TERM COLORTERM COLUMNS LINES NO_COLOR FORCE_COLOR SOURCE_DATE_EPOCH
+	XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME GUILD_HOME GUILD_LANE
+	HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy
+	SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE REQUESTS_CA_BUNDLE NODE_EXTRA_CA_CERTS
+	GIT_AUTHOR_* GIT_COMMITTER_* GIT_CEILING_DIRECTORIES GIT_CONFIG_GLOBAL GIT_CONFIG_NOSYSTEM
+	CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LD_LIBRARY_PATH PKG_CONFIG_PATH SDKROOT DEVELOPER_DIR
+	CGO_* GOARCH GOCACHE GOEXPERIMENT GOFLAGS GOMAXPROCS GOMODCACHE GONOPROXY GONOSUMDB GOOS GOPATH GOPRIVATE
+	GOPROXY GOROOT GOSUMDB GOTOOLCHAIN GOWORK
+	NODE_ENV NODE_OPTIONS NODE_PATH NVM_DIR PNPM_HOME VOLTA_HOME npm_config_cache npm_config_registry NPM_CONFIG_REGISTRY
+	CONDA_PREFIX PIP_CACHE_DIR PIP_INDEX_URL PYENV_ROOT PYENV_VERSION PYTHONHOME PYTHONPATH PYTHONUNBUFFERED UV_CACHE_DIR VIRTUAL_ENV
+	CARGO_HOME CARGO_TARGET_DIR RUSTFLAGS RUSTUP_HOME RUSTUP_TOOLCHAIN RUST_BACKTRACE
+	ANDROID_HOME ASDF_DATA_DIR DOTNET_ROOT GEM_HOME GEM_PATH GRADLE_USER_HOME JAVA_HOME RBENV_ROOT`
+
+// splitEnvironment sorts the names of an environment into those that pass and those that do not.
+func splitEnvironment(environment, allowed []string) (passed, dropped []string) {
+	usual := strings.Fields(ordinary)
+	// Without its marker, an agent's command would count as a person's.
+	for _, marker := range actor.Markers {
+		usual = append(usual, marker.Variable, marker.SessionVariable)
+	}
+	for _, entry := range environment {
+		switch name, value, _ := strings.Cut(entry, "="); {
+		case name == "" || name == "TMPDIR" || name == "PWD": // Run sets these
+		case listed(name, allowed), listed(name, usual) && !holdsLogin(value):
+			passed = append(passed, name)
+		default:
+			dropped = append(dropped, name)
+		}
+	}
+	return sorted(passed), sorted(dropped)
+}
+
+func listed(name string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		prefix, isPrefix := strings.CutSuffix(pattern, "*")
+		return name == pattern || isPrefix && strings.HasPrefix(name, prefix)
+	})
+}
+
+// holdsLogin spots a proxy's or registry's address with a password or token in it.
+func holdsLogin(value string) bool {
+	before, _, hasAt := strings.Cut(value, "@")
+	if !hasAt {
+		return false
+	}
+	// Without a scheme, only "user:password@" counts: a PATH or a mail address may hold an "@".
+	return strings.Contains(before, "://") || strings.Contains(before, ":") && !strings.Contains(before, "/")
+}

@@ -1,0 +1,158 @@
+package sandbox
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guild/governance/pathset"
+	"guild/governance/policy"
+	"guild/hooks/effect"
+	"guild/hooks/gate"
+	"guild/registry/workspace"
+)
+
+// Places divides the file system. Everything else is readable and nothing else
+// is writable. All paths are physical.
+type Places struct {
+	// Writable places are the command's own, so it may also connect to sockets there.
+	Writable []string `json:"writable"`
+	// Shared temp folders are writable, but their sockets belong to other programs.
+	Shared []string `json:"shared_temp"`
+	// Guarded places lie in writable ones and stay read-only: they hold policy and hooks.
+	Guarded []string `json:"guarded"`
+	// Hidden places hold credentials.
+	Hidden []string `json:"hidden"`
+
+	// absent are the caches of installed tools that have yet to be made.
+	absent []string
+}
+
+func findPlaces(w *workspace.Workspace, tier policy.Tier) (Places, error) {
+	var links effect.Resolver
+	resolve := func(path string) string { return links.Resolve(w.Root, path) }
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return Places{}, fmt.Errorf("cannot tell where the credentials to hide are: %w", err)
+	}
+	home = resolve(home)
+	p := Places{Hidden: hiddenPlaces(w, home, resolve)}
+
+	if tier == policy.TierSandbox {
+		p.Writable = []string{w.Root, w.CommonDir}
+		p.Guarded = existing(guardedPlaces(w), resolve)
+	}
+	for _, path := range w.Policy.Exec.WritablePaths {
+		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+			path = filepath.Join(home, rest)
+		}
+		p.Writable = append(p.Writable, existing([]string{path}, resolve)...)
+	}
+	for _, path := range p.Writable {
+		if hidden := overlap(path, p.Hidden); hidden != "" {
+			return Places{}, fmt.Errorf("%s would be writable, and the sandbox cannot then hide %s\n%s", path, hidden,
+				"Use --tier read for such a project, or narrow the entry in exec.writable_paths.")
+		}
+	}
+
+	// A temp or cache folder that holds the project or the home folder would open both.
+	harmless := func(path string) bool {
+		return !effect.Within(home, path) && overlap(path, []string{w.Root, w.CommonDir}) == "" &&
+			!effect.Within(w.Home, path) && overlap(path, p.Hidden) == ""
+	}
+	for _, c := range caches(home) {
+		switch path := resolve(c.path); {
+		case !harmless(path):
+		case effect.Exists(path):
+			p.Writable = append(p.Writable, path)
+		case c.wanted():
+			p.Writable, p.absent = append(p.Writable, path), append(p.absent, path)
+		}
+	}
+	for _, path := range existing([]string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm"}, resolve) {
+		if harmless(path) {
+			p.Shared = append(p.Shared, path)
+		}
+	}
+	p.Writable, p.Shared, p.Guarded = sorted(p.Writable), sorted(p.Shared), sorted(p.Guarded)
+	return p, nil
+}
+
+func hiddenPlaces(w *workspace.Workspace, home string, resolve func(string) string) []string {
+	named := append(gate.CredentialStores(w), filepath.Join(w.Home, "keys"), filepath.Join(w.Home, "backups"))
+	// Hiding a system file costs a rule for each of its neighbours, which only root has need of.
+	hidden := slices.DeleteFunc(existing(named, resolve), func(path string) bool {
+		return os.Geteuid() != 0 && effect.Within(path, "/etc") && !effect.Within(home, "/etc")
+	})
+	// Dotfile managers keep the real files elsewhere and link to them.
+	for _, dir := range hidden {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if entry.Type()&fs.ModeSymlink == 0 {
+				continue
+			}
+			target := resolve(filepath.Join(dir, entry.Name()))
+			if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() && !effect.Within(target, w.Root) {
+				hidden = append(hidden, target)
+			}
+		}
+	}
+	return outermost(hidden)
+}
+
+// guardedPlaces are those whose content runs, or governs, outside the sandbox.
+func guardedPlaces(w *workspace.Workspace) []string {
+	places := []string{
+		w.Tracked(), w.State(), filepath.Join(w.CommonDir, "hooks"), filepath.Join(w.CommonDir, "config"),
+		filepath.Join(w.GitDir, "config.worktree"),
+		".claude", ".codex", ".gemini", ".cursor", ".opencode", ".github/hooks", ".github/copilot", ".mcp.json",
+	}
+	if w.GitDir != w.CommonDir {
+		places = append(places, ".git", filepath.Join(w.GitDir, "commondir"))
+	}
+	for _, pattern := range w.Policy.Gate.ProtectedPaths {
+		if literal, isLiteral := pathset.Literal(pattern); isLiteral {
+			places = append(places, literal)
+		}
+	}
+	return places
+}
+
+func existing(paths []string, resolve func(string) string) (found []string) {
+	for _, path := range paths {
+		path = resolve(path)
+		if _, err := os.Lstat(path); err == nil {
+			found = append(found, path)
+		}
+	}
+	return found
+}
+
+// overlap returns one of the places that holds path or lies in it, or "".
+func overlap(path string, places []string) string {
+	for _, place := range places {
+		if effect.Within(place, path) || effect.Within(path, place) {
+			return place
+		}
+	}
+	return ""
+}
+
+// sorted puts a folder before what it holds, and is never nil.
+func sorted(paths []string) []string {
+	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(paths)))...)
+}
+
+// outermost leaves out the paths that lie in another.
+func outermost(paths []string) []string {
+	kept := []string{}
+	for _, path := range sorted(paths) {
+		if overlap(path, kept) == "" {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
