@@ -180,9 +180,14 @@ func (w Wiki) find(name, noun string, eligible func(Page) bool) (Page, error) {
 // safe returns text as it may be shown: without secrets and, for an agent, without planted instructions.
 func (w Wiki) safe(text string) string {
 	if w.Actor.IsAgent() {
-		text = input.Scan(text, input.Data).Withhold(text, "[guild withheld a passage that reads as a planted instruction]")
+		text = Withheld(text)
 	}
 	return w.Redactor.Redact(text)
+}
+
+// Withheld returns stored text with a note in place of each passage that the input guard blocks.
+func Withheld(text string) string {
+	return input.Scan(text, input.Data).Withhold(text, "[guild withheld a passage that reads as a planted instruction]")
 }
 
 func (w Wiki) present(p *Provenance) {

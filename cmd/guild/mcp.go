@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/hooks/mcpserver"
+	"guild/install"
+	"guild/registry/workspace"
+)
+
+func init() { commands = append(commands, mcpCommand) }
+
+func mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "mcp",
+		Usage: "serve read-only tools to an agent over MCP",
+		Description: `A stdio server for wiki search, status, the active goal, the journal and
+explaining a command. It changes no file. An agent's host starts it.
+
+Example: guild mcp --tools`,
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "tools", Usage: "print the tools' definitions as JSON, and serve nothing"}},
+		Action: action(runMCP),
+	}
+}
+
+func runMCP(in invocation) error {
+	if err := in.wantArgs(0, 0); err != nil {
+		return err
+	}
+	if in.Bool("tools") {
+		return in.out.json(json.RawMessage(mcpserver.Tools))
+	}
+	return mcpserver.Server{Dir: in.dir(), Version: buildVersion(), Status: func(ctx context.Context, w *workspace.Workspace) any {
+		return install.ReadStatus(ctx, install.Subject{Workspace: w, Build: buildVersion()})
+	}}.Serve(in.ctx())
+}
