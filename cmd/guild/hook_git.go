@@ -9,6 +9,7 @@ import (
 
 	"guild/gitguard"
 	"guild/governance/finding"
+	"guild/registry"
 	"guild/registry/workspace"
 )
 
@@ -45,6 +46,9 @@ func runGitHook(ctx context.Context, _ string, args []string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if hook.Event != "commit-msg" {
+		registry.Registry{Home: w.Home}.Seen(w.Project)
 	}
 	report, err := hook.Check(ctx, w)
 	if err != nil {

@@ -73,7 +73,7 @@ func (s *Scanner) Scan(in Input) Result {
 
 // Unwatched reports whether gitleaks' default allow-list covers a path, so that
 // what the file holds may never have been looked at.
-func (s *Scanner) Unwatched(path string) bool { return s.engine().stock.coversFile(path, "") }
+func (s *Scanner) Unwatched(path string) bool { return s.engine().skipped.get().MatchString(path) }
 
 // scanText scans the content as it is and, where it holds UTF-16, as that too.
 func (s *Scanner) scanText(base search, content []byte) []Match {
