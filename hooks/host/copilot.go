@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -69,28 +70,48 @@ func replyCopilot(e *Event, a Answer) Reply {
 	return printed(r)
 }
 
-// transcriptTail is how much of a transcript's end is searched for the last message.
-const transcriptTail = 1 << 20
+const (
+	// transcriptTail is how much of a transcript's end is searched for the last message.
+	transcriptTail = 1 << 20
+	// Copilot writes its transcript a moment after it calls the hook.
+	transcriptPatience, transcriptRetry = 500 * time.Millisecond, 10 * time.Millisecond
+)
 
 // LastMessage returns what the agent said before a Stop, or "" if the host does not tell.
+// For Copilot it reads the transcript, and may have to wait for it.
 func (e *Event) LastMessage() string {
-	if e.lastMessage != "" || e.Call.Host != copilot.name {
+	if e.lastMessage != "" || e.Call.Host != copilot.name || e.Transcript == "" {
 		return e.lastMessage
 	}
-	info, err := os.Stat(e.Transcript)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
+	for start := time.Now(); ; time.Sleep(transcriptRetry) {
+		message, current := lastInTranscript(e.Transcript)
+		if e.lastMessage = message; current || time.Since(start) > transcriptPatience {
+			return message
+		}
 	}
-	file, err := os.Open(e.Transcript)
+}
+
+// lastInTranscript also reports whether the transcript has reached the Stop hook.
+func lastInTranscript(path string) (message string, current bool) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return "", false
+	}
+	file, err := os.Open(path)
 	if err != nil {
-		return ""
+		return "", false
 	}
 	defer file.Close()
 	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-transcriptTail), transcriptTail))
 	for _, line := range slices.Backward(strings.Split(string(tail), "\n")) {
-		if entry := gjson.Parse(line); entry.Get("type").Str == "assistant.message" {
-			return entry.Get("data.content").Str
+		switch entry := gjson.Parse(line); entry.Get("type").Str {
+		case "hook.start":
+			current = current || kindOf(entry.Get("data.hookType").Str) == Stop
+		case "user.message":
+			return "", false
+		case "assistant.message":
+			return entry.Get("data.content").Str, current
 		}
 	}
-	return ""
+	return "", false
 }

@@ -20,7 +20,7 @@ type output struct {
 // piece is one string value, and where raw has it.
 type piece struct {
 	start, end int
-	text       string
+	key, text  string
 }
 
 // Output returns the text of an AfterTool's result, each of its strings on lines of its own.
@@ -79,7 +79,7 @@ func (o *output) texts() []piece {
 			continue
 		}
 		if !isStructure(key, value.Str) {
-			o.pieces = append(o.pieces, piece{start: start, end: at, text: value.Str})
+			o.pieces = append(o.pieces, piece{start: start, end: at, key: key, text: value.Str})
 		}
 		key = ""
 	}
@@ -114,19 +114,23 @@ func (o *output) shaped(pieces []piece) json.RawMessage {
 // longestTag is the length up to which a string with no space may be a value that the host checks.
 const longestTag = 24
 
-// emptied returns the shape with the notice in place of its longest string, and no other text.
+// emptied returns the shape with no text but the notice, which takes the place of the main string.
 func (o *output) emptied(notice string) json.RawMessage {
-	pieces, longest := slices.Clone(o.texts()), 0
-	for i, p := range o.texts() {
-		if p.end-p.start > pieces[longest].end-pieces[longest].start {
-			longest = i
+	pieces, main, weight := slices.Clone(o.texts()), 0, -1
+	for i, p := range pieces {
+		size, isBody := len(p.text), slices.Contains([]string{"stdout", "stderr", "content", "text", "result"}, p.key)
+		if isBody {
+			size += len(o.raw)
 		}
-		if len(p.text) > longestTag || strings.ContainsAny(p.text, " \n") {
+		if size > weight {
+			main, weight = i, size
+		}
+		if isBody || len(p.text) > longestTag || strings.ContainsAny(p.text, " \n") {
 			pieces[i].text = ""
 		}
 	}
 	if len(pieces) > 0 {
-		pieces[longest].text = notice
+		pieces[main].text = notice
 	}
 	return o.shaped(pieces)
 }

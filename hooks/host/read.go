@@ -101,7 +101,7 @@ func adapterFor(caller string, p *payload) adapter {
 	switch {
 	case caller == "cursor" || caller == "claude" && p.byCursor:
 		return cursor
-	case caller == "copilot" || caller == "claude" && p.timestamped && (p.transcript == "" || p.stopping):
+	case caller == "copilot" || caller == "claude" && p.timestamped && (p.transcript == "" || p.stopping || p.event == ""):
 		return copilot
 	case caller == "codex":
 		return codex
