@@ -10,8 +10,8 @@ import (
 // maxLinks is where the kernel gives up on a chain of symlinks.
 const maxLinks = 40
 
-// maxPath is longer than any path that a system call accepts.
-const maxPath = 32 << 10
+// maxPath is the longest name that a system call accepts.
+const maxPath = 4096
 
 // Resolver turns names into physical paths as the kernel would: ".." leaves a
 // link's target, and a dangling link leads to the file that a write would

@@ -22,8 +22,9 @@ type Case struct {
 	Effects   []effect.Effect
 
 	// home is the user's home folder, physically.
-	home  string
-	paths effect.Resolver
+	home      string
+	paths     effect.Resolver
+	questions int
 	// localFiles lists the registered files that exist, by absolute path.
 	localFiles func() ([]string, error)
 }
@@ -105,9 +106,18 @@ func (k *Case) toolEffects(dir string) []effect.Effect {
 	return effects
 }
 
+// maxQuestions bounds how often one call makes the gate turn to git.
+const maxQuestions = 200
+
 // git asks git in dir. A folder that the agent names must not get to run its own fsmonitor command here.
 func (k *Case) git(dir string) git.Repo {
-	return git.Repo{Dir: dir}.With("GIT_CONFIG_PARAMETERS='core.fsmonitor=false' 'core.quotepath=false'")
+	if k.questions++; k.questions == maxQuestions {
+		// Every further question fails at once, which each rule takes for "could not check".
+		ctx, cancel := context.WithCancel(k.Ctx)
+		cancel()
+		k.Ctx = ctx
+	}
+	return git.Repo{Dir: dir}.With("GIT_CONFIG_PARAMETERS='core.fsmonitor=false' 'core.quotepath=false' 'diff.autorefreshindex=false'")
 }
 
 // Each collects the objections of a check that looks at one effect at a time.

@@ -55,6 +55,7 @@ func newFixture(t testing.TB) fixture {
 	for name := range strings.FieldsSeq("src/main.go notes.txt node_modules/left-pad/index.js dist/app.js build/out.o .env config/local/app.conf .git/hooks/pre-commit .git/hooks/pre-push") {
 		f.write(name, "uncommitted\n")
 	}
+	f.write(".env", "PORT=8080\n")
 	return f
 }
 

@@ -82,19 +82,22 @@ func Judge(ctx context.Context, w *workspace.Workspace, c call.Call) Decision {
 	for _, rule := range rules {
 		objections = append(objections, rule(k)...)
 	}
+	if k.questions >= maxQuestions {
+		objections = append(objections, unreadable(fmt.Errorf("%w: it needs more than %d answers from git", shell.ErrLimit, maxQuestions)))
+	}
 	decision := Decision{Verdict: Pass, Objections: []Objection{}, Effects: k.Effects}
 	slices.SortStableFunc(objections, func(a, b Objection) int { return b.sternness() - a.sternness() })
-	perRule := map[string]int{}
+	perRule, seen := map[string]int{}, map[Objection]bool{}
 	for _, o := range objections {
-		if perRule[o.Rule] >= maxPerRule {
+		if perRule[o.Rule] >= maxPerRule || seen[o] {
 			continue
 		}
+		seen[o] = true
+		perRule[o.Rule]++
 		// With an error, the text has still been through the built-in rules.
 		message, _ := w.Scrub(effect.Shown(o.Message))
-		if o.Message = finding.Printable(message); !slices.Contains(decision.Objections, o) {
-			decision.Objections = append(decision.Objections, o)
-			perRule[o.Rule]++
-		}
+		o.Message = finding.Printable(message)
+		decision.Objections = append(decision.Objections, o)
 	}
 	if len(objections) > 0 {
 		decision.Verdict = objections[0].Verdict

@@ -89,8 +89,10 @@ func (k *Case) localBeneath(action string, paths ...string) *Objection {
 func (k *Case) gitRemovesLocal(e effect.Effect) *Objection {
 	switch op := e.Git; {
 	case op.Op == effect.Clean:
-		// The lost-work rule reports a failure to ask git.
-		paths, _ := k.cleaned(e)
+		paths, err := k.cleaned(e)
+		if err != nil {
+			return unchecked(e, err)
+		}
 		return k.localBeneath("`git clean` would delete", paths...)
 	case op.Op == effect.Stash && op.Ignored && effect.Within(e.Dir, k.Workspace.Root):
 		paths := []string{k.Workspace.Root}

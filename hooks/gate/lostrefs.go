@@ -35,6 +35,9 @@ func (l *ledger) dropBranch(e effect.Effect) *Objection {
 		if !effect.Known(name) {
 			return loss("`git "+e.Git.Verb+"` would delete branches that are not named here, merged or not", "Use `git branch -d`, which refuses an unmerged branch.")
 		}
+		if name == "HEAD" {
+			return loss("`git "+e.Git.Verb+"` would delete the current branch", "Start afresh with `git switch --orphan NAME`, which keeps it.")
+		}
 		if id, err := repo.Resolve(l.Ctx, "refs/heads/"+name); err == nil && id.Absent() {
 			continue
 		}
@@ -115,7 +118,7 @@ func (l *ledger) overwrites(e effect.Effect, source, target string, leased bool)
 	tip, _ := repo.Resolve(l.Ctx, tracking)
 	shared := among("main master trunk develop", target)
 	switch {
-	case tip.Absent() && leased:
+	case tip.Absent() && leased && (!shared || len(e.Git.Refs) == 0):
 		// With nothing fetched, the lease lets the push only create the branch.
 		return ""
 	case tip.Absent() || strings.HasPrefix(source, "-"):

@@ -2,9 +2,7 @@ package gate
 
 import (
 	"errors"
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -25,6 +23,7 @@ type ledger struct {
 	staged saving
 	// stashed and applied record an earlier `git stash` and `git stash apply`.
 	stashed, applied bool
+	stashedPaths     []string
 	// deletions are the recursive deletes, by repository, so that git is asked once.
 	deletions map[string][]effect.Effect
 }
@@ -107,7 +106,10 @@ func (l *ledger) record(e effect.Effect) {
 	whole := op.All && len(op.Paths) == 0 || slices.Equal(op.Paths, []string{"."}) && e.Dir == l.rootOf(e.Dir)
 	switch {
 	case op.Op == effect.ApplyStash:
-		l.applied = op.Verb == "stash" && slices.Contains(op.Args, "apply")
+		// What comes back is unsaved again, unless the stash stays.
+		if l.applied = slices.Contains(op.Args, "apply"); !l.applied {
+			l.saved[l.rootOf(e.Dir)], l.stashedPaths = nothing, nil
+		}
 	case op.Op == effect.Stage && whole && op.Verb == "add":
 		l.staged = amount
 	case op.Op == effect.Commit && len(op.Paths) == 0:
@@ -118,6 +120,9 @@ func (l *ledger) record(e effect.Effect) {
 	case op.Op == effect.Stash:
 		if l.stashed = true; len(op.Paths) == 0 {
 			l.saved[l.rootOf(e.Dir)] = amount
+		}
+		for _, name := range op.Paths {
+			l.stashedPaths = append(l.stashedPaths, l.paths.Resolve(e.Dir, name))
 		}
 	}
 }
@@ -178,7 +183,8 @@ func (l *ledger) discard(e effect.Effect) *Objection {
 	}
 	var names []string
 	for _, c := range changes {
-		if c.edited(e.Git.KeepsIndex) {
+		stashed := slices.ContainsFunc(l.stashedPaths, func(path string) bool { return effect.Within(filepath.Join(root, c.name), path) })
+		if c.edited(e.Git.KeepsIndex) && !stashed {
 			names = append(names, c.name)
 		}
 	}
@@ -221,109 +227,4 @@ func (l *ledger) clean(e effect.Effect) *Objection {
 		}
 	}
 	return nil
-}
-
-func (l *ledger) deletion(e effect.Effect) *Objection {
-	if effect.Within(e.Path, l.Workspace.CommonDir) && !strings.HasSuffix(e.Path, ".lock") && holdsHistory(e.Path[len(l.Workspace.CommonDir):]) {
-		return loss(l.Describe(e)+", which is part of the repository's history", "Use git's own commands on the repository.")
-	}
-	if !e.Recursive || !effect.Exists(e.Path) || l.temporary(e.Path) || e.Moved && !l.vanishes(e) {
-		return nil
-	}
-	// Deleting a symlink leaves its target alone.
-	if info, err := os.Lstat(e.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		return nil
-	}
-	dir := filepath.Dir(e.Path)
-	if effect.Exists(filepath.Join(e.Path, ".git")) {
-		dir = e.Path
-	}
-	root := l.rootOf(dir)
-	switch {
-	case l.regenerated(e.Path, root):
-	case root == e.Path && effect.IsDir(filepath.Join(root, ".git")) && l.unpublished(root), filepath.Base(e.Path) == ".git" && l.unpublished(root):
-		return loss(l.Describe(e)+", a repository with commits that no remote has", "Push them first, or let a person confirm.")
-	case root != "":
-		if l.saved[root] < everything {
-			l.deletions[root] = append(l.deletions[root], e)
-		}
-	case effect.IsDir(e.Path):
-		if entries, _ := os.ReadDir(e.Path); len(entries) > 0 {
-			return loss(l.Describe(e)+", a folder outside any repository, so nothing could bring it back", "Move it aside with `mv`, or let a person confirm.")
-		}
-	}
-	return nil
-}
-
-// vanishes reports whether a move is really a deletion.
-func (l *ledger) vanishes(e effect.Effect) bool { return slices.Contains(e.Words, "/dev/null") }
-
-func holdsHistory(name string) bool {
-	first, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(name), "/"), "/")
-	return among("objects refs logs HEAD packed-refs modules", first)
-}
-
-// regenerated reports whether a path is a cache or a tool's leftover, which is nobody's work even if git does not ignore it.
-func (k *Case) regenerated(path, root string) bool {
-	name := strings.TrimPrefix(path, root)
-	if root == "" && effect.Within(path, k.home) {
-		name = path[len(k.home):]
-	}
-	for part := range strings.SplitSeq(filepath.ToSlash(name), "/") {
-		if among("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .cache .venv .tox .next .nuxt .turbo .gradle .terraform .DS_Store", part) ||
-			root == "" && among("cache caches Caches _cacache _npx .npm .pnpm-store DerivedData .Trash Trash pkg repository registry lists tmp", part) {
-			return true
-		}
-	}
-	return among(".pyc .o .log .tmp .orig .rej .swp .bak .class", filepath.Ext(path)) || strings.HasSuffix(path, "~")
-}
-
-func (k *Case) unpublished(root string) bool {
-	commit, err := k.git(root).Line(k.Ctx, "rev-list", "--max-count=1", "--branches", "--not", "--remotes")
-	return root != "" && (err != nil || commit != "")
-}
-
-// maxPathspecs is where one look at the whole tree becomes cheaper than naming each path.
-const maxPathspecs = 64
-
-// deleted asks git what the recursive deletes in one repository would take with them.
-func (l *ledger) deleted(root string) *Objection {
-	effects := l.deletions[root]
-	byPath := make(map[string]effect.Effect, len(effects))
-	var pathspecs []string
-	for _, e := range effects {
-		if byPath[e.Path] = e; len(effects) <= maxPathspecs {
-			pathspecs = append(pathspecs, ":(literal)"+e.Path)
-		}
-	}
-	changes, err := l.status(root, true, pathspecs...)
-	if err != nil {
-		return unchecked(effects[0], err)
-	}
-	var names []string
-	var by effect.Effect
-	for _, c := range changes {
-		path := filepath.Join(root, c.name)
-		if c.untracked() && l.regenerated(path, root) || !c.untracked() && (!c.edited(true) || l.saved[root] >= trackedEdits) {
-			continue
-		}
-		for ; effect.Within(path, root) && path != filepath.Dir(path); path = filepath.Dir(path) {
-			if e, isDeleted := byPath[path]; isDeleted {
-				names, by = append(names, c.name), e
-				break
-			}
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	return loss(actorOf(by)+" would delete uncommitted work in "+some(names), saveFirst)
-}
-
-func some(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

@@ -181,7 +181,7 @@ func (a *analyzer) names(c command) stream {
 	first := at(o.operands, 0)
 	switch {
 	case c.name == "ls":
-		return func() string { return a.listing(dir, o) }
+		return func() string { return a.entries(dir, o) }
 	case c.name == "whoami":
 		return text(a.Get("USER").Str + "\n")
 	case !effect.Known(first) || first == "":
@@ -198,7 +198,7 @@ func (a *analyzer) names(c command) stream {
 	return text(a.resolve(first) + "\n")
 }
 
-func (a *analyzer) listing(dir string, o options) string {
+func (a *analyzer) entries(dir string, o options) string {
 	if o.has("-l -R -t -S") {
 		return effect.Unknown
 	}

@@ -82,7 +82,8 @@ func (a *analyzer) run(words []string, in stream) stream {
 	defer func() { a.words = outer }()
 	c := command{programName(words[0]), words[1:], in}
 	a.emit(effect.Effect{Kind: effect.Run, Program: c.name, Dir: a.dir})
-	if strings.HasPrefix(words[0], effect.Fetched) {
+	a.spend(16 * len(words))
+	if strings.HasPrefix(words[0], effect.Fetched) || isURL(words[0]) && len(outer) > 0 {
 		a.hazard(effect.RunDownload, "runs text from the network as commands")
 		return nil
 	}
@@ -112,7 +113,13 @@ func (a *analyzer) dispatch(c command) stream {
 	if w, rest := wrapperOf(c); w != nil {
 		return a.wrap(w, command{c.name, rest, c.in})
 	}
+	if out, copies := a.remoteCopy(c); copies {
+		return out
+	}
 	a.otherProgram(c)
+	if among("gh glab", c.name) && (at(c.args, 0) == "api" || at(c.args, 0) == "gist") {
+		return text(effect.Fetched)
+	}
 	return filtered(c.in)
 }
 
@@ -127,6 +134,14 @@ func (a *analyzer) otherProgram(c command) {
 		if among("-o -out --out --output --outfile --output-file --out-file", name) && strings.ContainsAny(value, "./") &&
 			!strings.ContainsAny(value, "={:,") && !effect.IsDir(a.resolve(value)) {
 			a.touch(effect.Write, false, value)
+		}
+		// A dotfile of the user's that is an operand, and not the value of --key or the like, is there to be read.
+		before := at(c.args, i-1)
+		if strings.HasPrefix(arg, a.env.Home+"/.") && (!strings.HasPrefix(before, "-") || among("-in -c --input --encrypt", before)) {
+			a.readFile(arg, true, true)
+		}
+		if before == "pull" && at(c.args, i-2) == "env" {
+			a.touch(effect.Write, false, arg)
 		}
 		if isURL(arg) && !among("gh glab", c.name) {
 			a.connect(arg)
@@ -150,6 +165,10 @@ func handlerOf(name string) handler {
 		return (*analyzer).childPowerShell
 	case "env":
 		return (*analyzer).envCommand
+	case "printenv":
+		return (*analyzer).printEnvironment
+	case "at", "batch":
+		return (*analyzer).schedule
 	case "xargs", "parallel":
 		return (*analyzer).xargs
 	case "find", "gfind":
@@ -182,7 +201,7 @@ func handlerOf(name string) handler {
 		return (*analyzer).database
 	case "guild":
 		return (*analyzer).guild
-	case "claude", "codex", "gemini", "copilot", "opencode", "cursor-agent":
+	case "claude", "claude-code", "codex", "gemini", "gemini-cli", "copilot", "opencode", "opencode-ai", "cursor-agent":
 		return (*analyzer).agentHost
 	case "ls", "basename", "dirname", "realpath", "readlink", "which", "whoami":
 		return (*analyzer).names

@@ -52,6 +52,7 @@ func destructiveSQL(script string) bool {
 		case first == "drop" && among("database schema table keyspace owned tablespace", at(words, 1)),
 			first == "truncate" && len(words) > 1,
 			first == "alter" && strings.Contains(statement, "drop column"),
+			first == "update" && slices.Contains(words, "set") && takesEveryRow(words),
 			first == "delete" && at(words, 1) == "from" && takesEveryRow(words):
 			found = true
 		}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"guild/hooks/effect"
 )
@@ -17,18 +18,48 @@ const (
 	server
 )
 
+// mount is a folder that a container shares with this machine.
+type mount struct{ outside, inside string }
+
+// enter moves into a container, by the options of `docker run`, or onto a server.
+func (a *analyzer) enter(place place, o options) {
+	for _, volume := range o.values("-v --volume") {
+		parts := strings.Split(volume, ":")
+		if a.place == here && len(parts) > 1 && strings.ContainsAny(parts[0], "/.") && at(parts, 2) != "ro" {
+			a.mounts = append(slices.Clip(a.mounts), mount{a.resolve(parts[0]), filepath.Clean(parts[1])})
+		}
+	}
+	a.place, a.dir = place, a.paths.Resolve("/", o.value("-w --workdir"))
+}
+
+// mounted translates an effect on a container's path to this machine's, if it is shared.
+func (a *analyzer) mounted(e *effect.Effect) bool {
+	for _, m := range a.mounts {
+		for _, path := range e.Paths() {
+			if effect.Within(path, m.inside) && m.outside != "" {
+				e.Path, e.Named = filepath.Join(m.outside, path[len(m.inside):]), ""
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (a *analyzer) emit(e effect.Effect) {
 	if !a.step() {
 		return
 	}
 	e.Words = a.words
-	if a.place != here {
+	if e.Kind == effect.Danger && len(e.Words) > 0 && e.Words[0] == effect.Fetched {
+		e.Words = nil
+	}
+	if a.place != here && !a.mounted(&e) {
 		// Another machine's files are not ours to judge, but its data matters as much.
 		wipes := e.Hazard == effect.Wreck || e.Kind == effect.Delete && e.Recursive && (e.Path == "/" || e.Path == a.env.Home || e.Sweep && filepath.Dir(e.Path) == "/")
 		if a.place == server && wipes {
 			e = effect.Effect{Kind: effect.Danger, Hazard: effect.Destroy, Detail: "takes down another machine", Words: a.words}
 		}
-		if e.Hazard != effect.Destroy {
+		if e.Hazard != effect.Destroy && (e.Hazard != effect.RunDownload || a.place != server) {
 			return
 		}
 	}
@@ -39,10 +70,14 @@ func (a *analyzer) hazard(hazard effect.Hazard, detail string) {
 	a.emit(effect.Effect{Kind: effect.Danger, Hazard: hazard, Detail: detail})
 }
 
-func (a *analyzer) resolve(name string) string { return a.paths.Resolve(a.dir, name) }
+func (a *analyzer) resolve(name string) string { return a.on(effect.Read, name, false).Path }
 
 // on describes an effect on a file, for the caller to complete and emit.
 func (a *analyzer) on(kind effect.Kind, name string, recursive bool) effect.Effect {
+	// Each part of a path costs a look-up of all that precedes it.
+	if !a.spend((len(a.dir) + len(name)) * min(strings.Count(name, "/"), 4096) / 4) {
+		return effect.Effect{Kind: kind}
+	}
 	e := a.paths.On(kind, a.dir, name)
 	e.Recursive, e.Sweep = recursive, a.swept[name]
 	if (kind == effect.Write || kind == effect.Append) && slices.Contains(a.absent, e.Path) {
@@ -91,7 +126,7 @@ func (a *analyzer) writeFile(kind effect.Kind, name string, content stream, down
 		content = a.concat([]stream{earlier, content})
 	}
 	if e.Path != "" {
-		put(&a.files, e.Path, content)
+		put(&a.files, e.Path, a.metered(content))
 	} else if downloaded {
 		// The same unknown name may well be run next.
 		put(&a.files, name, content)
@@ -108,7 +143,7 @@ func (a *analyzer) content(name string) stream {
 
 // fetchedSince reports whether the effects from index on reach the network.
 func (a *analyzer) fetchedSince(index int) bool {
-	return slices.ContainsFunc(a.effects[max(index, len(a.effects)-64):], func(e effect.Effect) bool { return e.Kind == effect.Connect })
+	return a.lastFetch > index
 }
 
 func (a *analyzer) connect(target string) {
@@ -118,6 +153,7 @@ func (a *analyzer) connect(target string) {
 		return
 	}
 	a.emit(effect.Effect{Kind: effect.Connect, URL: url})
+	a.lastFetch = len(a.effects)
 }
 
 func (a *analyzer) concat(parts []stream) stream {
@@ -127,7 +163,7 @@ func (a *analyzer) concat(parts []stream) stream {
 	return func() string {
 		var all strings.Builder
 		for _, part := range parts {
-			if !a.spend(1) {
+			if !a.spend(16) {
 				break
 			}
 			next := part.read()
@@ -143,10 +179,25 @@ func filtered(in stream) stream {
 	if in == nil {
 		return nil
 	}
-	return func() string {
+	return sync.OnceValue(func() string {
 		if strings.Contains(in(), effect.Fetched) {
 			return effect.Fetched
 		}
 		return effect.Unknown
+	})
+}
+
+// metered charges for every reading of a stream that many commands may share.
+func (a *analyzer) metered(in stream) stream {
+	if in == nil {
+		return nil
+	}
+	return func() string {
+		if !a.spend(16) {
+			return ""
+		}
+		content := in()
+		a.spend(len(content))
+		return content
 	}
 }

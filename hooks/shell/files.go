@@ -23,6 +23,9 @@ type fileTool struct {
 	always bool
 	// outputs take a file that is written, and inputs one that is read.
 	outputs, inputs string
+	// secondIsOutput means that a second operand is written; streams options turn the effect into reading.
+	secondIsOutput bool
+	streams        string
 	// copies means that the output is the input unchanged.
 	copies bool
 }
@@ -37,7 +40,7 @@ var fileTools = []fileTool{
 	{names: "diff", does: effect.Read, valued: "-x -I -U", recursive: "-r --recursive", inert: "-q --brief"},
 	{names: "cut", does: effect.Read, valued: "-d -f -c -b"},
 	{names: "sort shuf", does: effect.Read, valued: "-o -k -t -T -S --output", outputs: "-o --output"},
-	{names: "uniq xxd", does: effect.Read, valued: "-c -l -s -g"},
+	{names: "uniq xxd", does: effect.Read, valued: "-l -s -g -f -w", secondIsOutput: true},
 	{names: "iconv", does: effect.Read, valued: "-f -t -o --output", outputs: "-o --output"},
 	{names: "grep egrep fgrep zgrep ggrep", does: effect.Read, valued: searchOptions, script: true, scriptOptions: "-e -f --regexp --file", recursive: "-r -R --recursive"},
 	{names: "rg ag ack", does: effect.Read, valued: searchOptions + " -r", script: true, scriptOptions: "-e -f --regexp --file", always: true, inert: "--files"},
@@ -52,12 +55,13 @@ var fileTools = []fileTool{
 	{names: "shred wipe", does: effect.Write, valued: "-n -s --iterations --size", recursive: "-r"},
 	{names: "truncate fallocate", does: effect.Write, valued: "-s -r -l -o --size --reference --length"},
 	{names: "touch mkfifo", does: effect.Create, valued: "-d -t -r -m --date --reference"},
-	{names: "gzip bzip2 xz lzma compress gunzip bunzip2 unxz", does: effect.Delete, valued: "-S -T", inert: "-k --keep -t --test -l --list -c --stdout"},
-	{names: "vi vim nvim nano emacs ed ex pico micro sudoedit dos2unix unix2dos", does: effect.Write, valued: "-c -u --cmd --eval", inert: "-R"},
+	{names: "gzip bzip2 xz lzma compress gunzip bunzip2 unxz", does: effect.Delete, valued: "-S -T", inert: "-t --test -l --list", streams: "-k --keep -c --stdout"},
+	{names: "rename prename", does: effect.Delete, script: true, inert: "-n"},
+	{names: "vi vim nvim nano emacs ed ex pico micro sudoedit visudo dos2unix unix2dos", does: effect.Write, valued: "-c -u --cmd --eval", inert: "-R"},
 	{names: "patch", valued: "-p -i -o -d --input --output", does: effect.Write, outputs: "-o --output", inert: "--dry-run"},
 	{names: "prettier eslint gofmt goimports shfmt yamlfmt", valued: "--config --ignore-path -c", inPlace: "-w --write --fix"},
 	{names: "ssh-keygen", valued: "-f -t -b -C -N -P -R -F -m -E", outputs: "-f", inert: "-l -y -F -e -L -B -Y"},
-	{names: "wc stat file du df tree date uname id rmdir cmp md5sum sha1sum sha256sum sha512sum shasum cksum seq ps man"},
+	{names: "wc stat file du df tree date uname id rmdir cmp md5sum sha1sum sha256sum sha512sum shasum cksum seq ps man lsof lsattr getfacl ssh-add ssh-copy-id keychain"},
 }
 
 func (a *analyzer) fileTool(t *fileTool, c command) stream {
@@ -80,14 +84,16 @@ func (a *analyzer) fileTool(t *fileTool, c command) stream {
 	switch {
 	case o.has(t.inPlace):
 		a.touch(effect.Write, false, names...)
-	case t.does == effect.Read:
+	case t.secondIsOutput && len(names) == 2:
+		a.touch(effect.Write, false, names[1])
+	case t.does == effect.Read || o.has(t.streams):
 		return a.readAll(t, c, o, names, recursive)
 	case t.does == effect.Delete:
 		a.remove(c.name, names, recursive)
 	case t.does != "":
 		a.touch(t.does, recursive, names...)
 	}
-	return nil
+	return filtered(c.in)
 }
 
 func attachedOf(program string) string {
@@ -111,7 +117,8 @@ func (a *analyzer) remove(program string, names []string, recursive bool) {
 }
 
 func (a *analyzer) readAll(t *fileTool, c command, o options, names []string, recursive bool) stream {
-	unshown := summarises(a.words)
+	// A search over a whole listing is no more aimed at one file than `grep -r` is.
+	unshown := summarises(a.words) || a.listed && t.valued == searchOptions
 	if len(names) == 0 && recursive && c.in == nil {
 		names = []string{"."}
 	}
@@ -132,6 +139,8 @@ func (a *analyzer) readAll(t *fileTool, c command, o options, names []string, re
 		return decoded(out)
 	case t.copies || among("sort uniq tac", c.name):
 		return out
+	case among("grep egrep fgrep", c.name) && recursive && o.has("-l --files-with-matches"):
+		return a.holders(names, o)
 	case among("grep egrep fgrep", c.name) && len(names) == 0:
 		return selected(out, o)
 	}

@@ -63,6 +63,20 @@ func (a *analyzer) checkoutPaths(o options) (paths []string, fromIndex bool) {
 	return from(o.operands, 1), false
 }
 
+// printsCommittedFile spots `git show REV:PATH`, which redirected onto a file is a checkout.
+func printsCommittedFile(words []string) bool {
+	return at(words, 0) == "git" && among("show cat-file", at(words, 1)) && strings.Contains(words[len(words)-1], ":")
+}
+
+// revertsEdits spots `git diff | git apply -R`, whose patch is kept nowhere.
+func (a *analyzer) revertsEdits(o options) bool {
+	if len(a.effects) < 2 {
+		return false
+	}
+	before := a.effects[len(a.effects)-2].Words
+	return o.has("-R --reverse") && !o.has("--cached") && len(o.operands) == 0 && at(before, 0) == "git" && at(before, 1) == "diff"
+}
+
 func (a *analyzer) gitClean(g gitCall) {
 	o := g.parse("-e --exclude")
 	if o.has("-n --dry-run -i --interactive") {

@@ -32,7 +32,9 @@ func (a *analyzer) gitStage(g gitCall) {
 	case "mv":
 		a.transfer(command{name: "mv", args: append([]string{"--"}, o.operands...)})
 	case "apply":
-		if op.Paths = nil; !o.has("--cached --index -3 --3way") {
+		if op.Paths = nil; a.revertsEdits(o) {
+			op.Op, op.KeepsIndex = effect.Discard, true
+		} else if !o.has("--cached --index -3 --3way") {
 			op.Op = effect.Alter
 		}
 	}

@@ -2,71 +2,10 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"guild/hooks/effect"
 )
-
-// inlineAction is what a function of a scripting language does with its arguments.
-type inlineAction int
-
-const (
-	opens inlineAction = iota
-	reads
-	writes
-	appends
-	deletes
-	deletesTree
-	moves
-	copies
-	changesMode
-	changesDir
-	spawns
-	requests
-	evaluates
-	queries
-)
-
-// inlineCall describes functions by their last name.
-type inlineCall struct {
-	names  string
-	action inlineAction
-	// owners lists what may stand before the dot, for a name that lists and strings have too. "-" is nothing.
-	owners string
-	// method means that the path is the receiver, as in Path("x").unlink().
-	method bool
-}
-
-var inlineCalls = []inlineCall{
-	{names: "open openSync fopen", action: opens, owners: "- io codecs os fs File promises"},
-	{names: "open", action: opens, method: true},
-	{names: "readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile", action: reads},
-	{names: "read readlines binread foreach", action: reads, owners: "File IO"},
-	{names: "read_text read_bytes", action: reads, method: true},
-	{names: "writeFile writeFileSync createWriteStream writeTextFile writeTextFileSync truncateSync file_put_contents outputFileSync", action: writes},
-	{names: "write binwrite truncate", action: writes, owners: "File IO Bun os fs"},
-	{names: "write_text write_bytes", action: writes, method: true},
-	{names: "appendFile appendFileSync", action: appends},
-	{names: "unlink", action: deletes, method: true},
-	{names: "unlink unlinkSync rm_f", action: deletes},
-	{names: "remove delete", action: deletes, owners: "- os File FileUtils Deno fs"},
-	{names: "rmtree rm rmSync rm_rf rm_r remove_tree removeSync rmdirSync emptyDirSync remove_dir rimraf rimrafSync", action: deletesTree},
-	{names: "rename", action: moves, method: true},
-	{names: "rename renameSync moveSync mv", action: moves},
-	{names: "move replace", action: moves, owners: "os shutil FileUtils fs"},
-	{names: "copyfile copy2 copyFile copyFileSync cpSync copytree cp", action: copies},
-	{names: "copy", action: copies, owners: "- shutil FileUtils fs"},
-	{names: "chmod chmodSync", action: changesMode},
-	{names: "chdir", action: changesDir},
-	{names: "system popen Popen check_call check_output getoutput getstatusoutput execSync execFile execFileSync spawn spawnSync shell_exec passthru execvp execute_shell", action: spawns},
-	{names: "run call", action: spawns, owners: "- subprocess sp"},
-	{names: "exec", action: spawns, owners: "child_process node:child_process cp Kernel"},
-	{names: "urlopen urlretrieve Request fetch", action: requests},
-	{names: "get post put request", action: requests, owners: "- requests httpx http https axios HTTP"},
-	{names: "exec eval Function runInThisContext instance_eval", action: evaluates, owners: "- vm builtins"},
-	{names: "execute executescript", action: queries},
-}
 
 // program is inline code being read for evident calls: a known function with literal arguments.
 type program struct {
@@ -76,6 +15,9 @@ type program struct {
 	args     []string
 	// values holds the variables that were given a string or a path.
 	values map[string]string
+	// lists holds the loop variables that range over known names, and own the functions that the code defines.
+	lists map[string][]string
+	own   map[string]bool
 	// fetches and evaluates, both in one program, mean that it runs a download.
 	fetches, evaluates bool
 }
@@ -94,8 +36,11 @@ func (a *analyzer) inlineWith(language *interpreter, code string, args []string,
 	}
 	p := &program{analyzer: a, language: language.language, tokens: lex(language.language, code), args: args}
 	a.subshell(func() stream {
+		p.bindings()
 		for i, t := range p.tokens {
 			switch {
+			case p.err != nil:
+				return nil
 			case t.kind == commandToken:
 				p.child(t.text, nil, nil)
 			case t.kind == nameToken:
@@ -106,9 +51,61 @@ func (a *analyzer) inlineWith(language *interpreter, code string, args []string,
 		}
 		return nil
 	})
+	if p.forksForever() {
+		a.hazard(effect.Wreck, "starts processes without end")
+	}
 	if p.evaluates && (p.fetches || a.pipesDownload(in)) {
 		a.hazard(effect.RunDownload, "evaluates text from the network")
 	}
+}
+
+// bindings notes import aliases, the code's own functions, and loops over a list or a glob.
+func (p *program) bindings() {
+	for i, t := range p.tokens {
+		before, after := p.token(i-1), p.token(i+1)
+		switch {
+		case t.kind != nameToken:
+		case t.text == "as" && p.token(i-2).text == "import":
+			put(&p.values, after.text, before.text)
+		case among("def function sub", t.text):
+			put(&p.own, after.text, true)
+		case among("in of", t.text) && among("for const let var", p.token(i-2).text):
+			if items := p.items(i + 1); len(items) > 0 {
+				put(&p.lists, before.text, items)
+			}
+		}
+	}
+}
+
+// items evaluates what a loop ranges over: a literal list, or a glob.
+func (p *program) items(start int) []string {
+	if first := p.token(start); first.is("[") || first.is("(") {
+		return slices.Concat(p.arguments(start+1, first.partner)...)
+	}
+	for i, end := start, p.endOf(start, ":\n"); i < end; i++ {
+		if name := p.tokens[i].text; among("glob rglob iglob globSync", name) && p.token(i+2).kind == stringToken {
+			wanted := p.tilde(p.token(i + 2).text)
+			if name == "rglob" {
+				wanted = "**/" + wanted
+			}
+			if _, folder := p.receiver(i); isPath(folder) && folder != "glob" {
+				wanted = folder + "/" + wanted
+			}
+			// A recursive glob walks the tree, which only a program that deletes is worth.
+			if !strings.Contains(wanted, "**") || p.mentions("remove unlink rmtree rmSync unlinkSync") {
+				return p.glob(wanted)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *program) mentions(names string) bool {
+	return p.spend(len(p.tokens)) && slices.ContainsFunc(p.tokens, func(t token) bool { return t.kind == nameToken && among(names, t.text) })
+}
+
+func (p *program) forksForever() bool {
+	return p.mentions("fork") && p.mentions("while loop") && !p.mentions("if break last exit _exit wait waitpid")
 }
 
 // prints tells awk's redirection from its comparison.
@@ -136,9 +133,15 @@ func (p *program) name(i int) {
 		}
 		return
 	}
+	if !slices.ContainsFunc(inlineCalls, func(c inlineCall) bool { return among(c.names, name) }) {
+		return
+	}
 	owner, receiver := p.receiver(i)
+	if owner == "-" && p.own[name] {
+		return
+	}
 	for _, c := range inlineCalls {
-		if !among(c.names, name) || c.owners != "" && !among(c.owners, owner) || c.method && !isPath(receiver) {
+		if !among(c.names, name) || c.owners != "" && !among(c.owners, owner) || c.method && !isPath(receiver) && p.lists[owner] == nil {
 			continue
 		}
 		start, end := i+2, next.partner
@@ -149,115 +152,17 @@ func (p *program) name(i int) {
 		if c.method {
 			args = append([][]string{{receiver}}, args...)
 		}
-		p.perform(c.action, args)
+		items, loops := p.lists[p.token(start).text]
+		if loops = loops && p.token(start).kind == nameToken && len(args) > 0; c.method {
+			items, loops = p.lists[owner]
+		}
+		if !loops {
+			p.perform(c.action, args)
+			return
+		}
+		for _, item := range items {
+			p.perform(c.action, append([][]string{{item}}, args[1:]...))
+		}
 		return
 	}
-}
-
-func isPath(value string) bool {
-	return value != "" && !strings.HasPrefix(value, effect.Unknown) && !among("fs node:fs fs/promises node:fs/promises fs-extra os", value)
-}
-
-// maxExpression is the most tokens that one expression is followed for, which keeps the reading linear.
-const maxExpression = 200
-
-// endOf returns where the expression that begins at start ends.
-func (p *program) endOf(start int, stops string) int {
-	i := start
-	for ; i < min(len(p.tokens), start+maxExpression); i++ {
-		t := p.tokens[i]
-		if t.kind == markToken && strings.Contains(stops+")]}", t.text) || t.kind == nameToken && among("or and if unless for", t.text) {
-			break
-		}
-		i = max(i, t.partner)
-	}
-	return min(i, len(p.tokens))
-}
-
-// receiver returns the name before the dot of the call at i, and the value of the whole expression there.
-func (p *program) receiver(i int) (owner, value string) {
-	if !p.token(i-1).is(".") || among("perl php", p.language) {
-		return "-", ""
-	}
-	start := i - 1
-	for start > 0 && i-start < maxExpression {
-		t := p.tokens[start-1]
-		if t.is(")") {
-			opening := start - 2
-			for opening > 0 && i-opening < maxExpression && p.tokens[opening].partner != start-1 {
-				opening--
-			}
-			start = max(opening, 0)
-		} else if t.is(".") || t.kind == nameToken && (p.tokens[start].is(".") || p.tokens[start].is("(")) {
-			start--
-		} else {
-			break
-		}
-	}
-	// require("fs").rm and __import__("os").remove name their owner in a string.
-	if owner = p.token(i - 2).text; p.token(i - 2).is(")") {
-		owner = p.token(i - 3).text
-	} else if value, isSet := p.values[owner]; isSet && effect.Known(value) {
-		owner = value
-	}
-	return strings.TrimPrefix(owner, "node:"), p.value(start, i-1)
-}
-
-// arguments evaluates a call's arguments. One that is a list has several values.
-func (p *program) arguments(start, end int) [][]string {
-	var args [][]string
-	for end = min(end, start+maxExpression); start < end; {
-		stop := min(p.endOf(start, ","), end)
-		for p.token(start).is("\n") {
-			start++
-		}
-		if first := p.token(start); first.is("[") {
-			args = append(args, slices.Concat(p.arguments(start+1, min(first.partner, end))...))
-		} else if start < stop {
-			args = append(args, []string{p.value(start, stop)})
-		}
-		start = max(start, stop) + 1
-	}
-	return args
-}
-
-// pathHelpers are the names that build or pass on a path without changing what it means.
-const pathHelpers = "os path Path PosixPath pathlib join joinpath resolve expanduser expandvars expand_path abspath realpath normpath str File Dir require __import__ " +
-	"process env environ ENV $ENV getenv get mode file encoding split shlex URI parse new await sys argv"
-
-// value evaluates an expression made of strings, known variables and path helpers.
-func (p *program) value(start, end int) string {
-	var value string
-	joined := false
-	add := func(part string) {
-		if joined && value != "" && !strings.HasPrefix(part, "/") {
-			value += "/"
-		}
-		value, joined = value+part, false
-	}
-	for i := start; i < min(end, start+maxExpression, len(p.tokens)) && p.spend(len(value)+1); i++ {
-		t := p.tokens[i]
-		known, isVariable := p.values[t.text]
-		switch {
-		case t.kind == markToken:
-			joined = joined || t.text == "," || t.text == "/" || t.text == "." && among("joinpath", p.token(i+1).text)
-		case among("HOME home homedir", t.text) && (t.kind == nameToken && !isVariable || t.text == "HOME"):
-			add(p.Get("HOME").Str)
-		case t.kind == nameToken && among("cwd getcwd pwd", t.text):
-			add(".")
-		case t.kind == stringToken && (p.token(i-2).text == "require" || p.token(i-2).text == "__import__") && i+2 < end:
-		case t.kind == stringToken && among("environ getenv env ENV get", p.token(i-2).text):
-			add(effect.Unknown)
-		case t.kind == stringToken:
-			add(p.tilde(strings.Replace(t.text, "$HOME", "~", 1)))
-		case isVariable && !p.token(i+1).is("."), isVariable && !among(pathHelpers, t.text):
-			add(known)
-		case isNumber(t.text) && p.token(i-2).text == "argv":
-			n, _ := strconv.Atoi(t.text)
-			add(at(p.args, n-1))
-		case !among(pathHelpers, t.text):
-			add(effect.Unknown)
-		}
-	}
-	return value
 }

@@ -1,10 +1,6 @@
 package shell
 
-import (
-	"strings"
-
-	"guild/hooks/effect"
-)
+import "strings"
 
 type tokenKind int
 
@@ -140,7 +136,7 @@ func cutQuoted(code, quote string) (body, rest string) {
 	return plain.String(), ""
 }
 
-// interpolate replaces each expression in a string: one that names the home folder with "~", any other with a mark.
+// interpolate replaces each expression in a string: one that names the home folder with "~", any other with itself between NULs.
 func interpolate(body, opening string) string {
 	var whole strings.Builder
 	for {
@@ -152,7 +148,7 @@ func interpolate(body, opening string) string {
 		if expression, body, _ = strings.Cut(rest, "}"); strings.Contains(strings.ToLower(expression), "home") {
 			whole.WriteString("~")
 		} else {
-			whole.WriteString(effect.Unknown)
+			whole.WriteString("\x00" + expression + "\x00")
 		}
 	}
 }

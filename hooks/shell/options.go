@@ -63,7 +63,7 @@ func (s optionSyntax) parse(args []string) options {
 			}
 		case arg[1] == '-' || s.whole:
 			name, value, hasValue := strings.Cut(arg, "=")
-			if !hasValue && s.lists(s.valued, name) && len(args) > 0 {
+			if !hasValue && s.lists(s.valued, name) && len(args) > 0 && (!s.whole || !strings.HasPrefix(args[0], "-")) {
 				value, args = args[0], args[1:]
 			}
 			o.given = append(o.given, option{name, value})

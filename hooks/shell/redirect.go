@@ -25,7 +25,12 @@ func (a *analyzer) redirected(s *syntax.Stmt, in stream) stream {
 	}
 	var sinks []sink
 	var sources []string
+	var readers []*syntax.ProcSubst
 	for _, r := range s.Redirs {
+		if reader, isProcess := r.Word.Parts[0].(*syntax.ProcSubst); isProcess && reader.Op == syntax.CmdOut {
+			readers = append(readers, reader)
+			continue
+		}
 		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
 			in = text(a.heredoc(r))
 			continue
@@ -50,7 +55,11 @@ func (a *analyzer) redirected(s *syntax.Stmt, in stream) stream {
 			}
 		}
 	}
-	return a.between(s, in, sources, sinks)
+	out := a.between(s, a.metered(in), sources, sinks)
+	for _, reader := range readers {
+		a.subshell(func() stream { return a.stmts(reader.Stmts, out) })
+	}
+	return out
 }
 
 func (a *analyzer) between(s *syntax.Stmt, in stream, sources []string, sinks []sink) stream {
@@ -70,6 +79,9 @@ func (a *analyzer) between(s *syntax.Stmt, in stream, sources []string, sinks []
 		if !to.stdout {
 			a.writeFile(to.kind, to.name, nil, false)
 			continue
+		}
+		if to.kind == effect.Write && printsCommittedFile(a.words) && effect.Within(a.resolve(to.name), a.dir) {
+			a.repository(gitCall{verb: a.words[1]}, effect.Git{Op: effect.Discard, Paths: []string{to.name}, KeepsIndex: true})
 		}
 		a.writeFile(to.kind, to.name, content, downloaded || a.pipesDownload(in))
 		if !strings.HasPrefix(to.name, "/dev/std") {

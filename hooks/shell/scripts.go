@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"guild/hooks/effect"
@@ -12,7 +13,11 @@ func (a *analyzer) execute(name string) string {
 	if content := a.content(name); content != nil {
 		source = content()
 	}
-	e.Downloaded = strings.HasPrefix(source, effect.Fetched)
+	inDownload := func(dir string) bool { return effect.Within(e.Path, dir) && !effect.Exists(e.Path) }
+	if source == "" && slices.ContainsFunc(a.unpacked, inDownload) {
+		source = effect.Fetched
+	}
+	e.Downloaded = strings.HasPrefix(source, effect.Fetched) || slices.ContainsFunc(a.cloned, inDownload)
 	if e.Path != "" && !effect.IsStream(e.Path) {
 		a.emit(e)
 	}
@@ -63,7 +68,14 @@ func (a *analyzer) childShell(c command) stream {
 	case o.has("-n"):
 		return nil
 	case o.has("-c"):
-		return a.child(first, from(o.operands, 2), c.in)
+		return a.subshell(func() stream {
+			if len(o.operands) > 1 {
+				v := stringVar(o.operands[1])
+				v.Exported = true
+				put(&a.vars, "0", v)
+			}
+			return a.child(first, from(o.operands, 2), c.in)
+		})
 	case o.has("-s") || among("- /dev/stdin", first) || first == "":
 		if c.in == nil {
 			return nil
@@ -84,5 +96,23 @@ func (a *analyzer) source(c command) stream {
 	if source := a.execute(at(c.args, 0)); source != "" {
 		return a.script(source, c.in)
 	}
+	a.readFile(at(c.args, 0), false, true)
+	a.sourced = append(slices.Clip(a.sourced), at(c.args, 0))
 	return nil
+}
+
+// printEnvironment shows whatever the line has sourced.
+func (a *analyzer) printEnvironment(c command) stream {
+	if len(c.args) == 0 {
+		a.touch(effect.Read, false, a.sourced...)
+	}
+	return nil
+}
+
+// schedule handles at and batch, which give their input to a shell later.
+func (a *analyzer) schedule(c command) stream {
+	if c.in == nil {
+		return nil
+	}
+	return a.child(c.in(), nil, nil)
 }

@@ -93,6 +93,12 @@ type scope struct {
 	place place
 	// absent holds the paths that a condition has shown to be missing.
 	absent []string
+	// sourced holds the files whose variables are in the shell.
+	sourced []string
+	// mounts are the folders of this machine that a container sees.
+	mounts []mount
+	// listed is set for a command whose operands come from find or xargs.
+	listed bool
 }
 
 type analyzer struct {
@@ -110,6 +116,8 @@ type analyzer struct {
 	origins map[string]string
 	// folders holds the folders that the line makes.
 	folders map[string]bool
+	// unpacked and cloned hold the folders that the line fills from the network.
+	unpacked, cloned []string
 	// swept holds the words that a trailing "*" produced.
 	swept map[string]bool
 	// opaque is set once a program has run whose files are not known.
@@ -117,6 +125,8 @@ type analyzer struct {
 	calling             []string
 	depth, steps, spent int
 	temporaries, walked int
+	// lastFetch is the number of effects up to the latest connection.
+	lastFetch int
 	// gitAliases holds the aliases that the line defines or git has told.
 	gitAliases map[string]string
 	questions  int

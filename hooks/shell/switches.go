@@ -37,12 +37,17 @@ func governsHooks(key string) bool {
 
 // hookSwitch returns a variable of the line's that turns hooks off.
 func (a *analyzer) hookSwitch() string {
-	for _, name := range slices.Sorted(maps.Keys(a.vars)) {
+	for _, name := range a.variableNames() {
 		if value, isExported := a.exported(name); isExported && disablesHooks(name, value) {
 			return name
 		}
 	}
 	return ""
+}
+
+func (a *analyzer) variableNames() []string {
+	a.spend(256 * len(a.vars))
+	return slices.Sorted(maps.Keys(a.vars))
 }
 
 func isAgentMarker(name string) bool {
@@ -54,7 +59,7 @@ func (a *analyzer) disguise() string {
 	if a.cleared {
 		return "an empty environment"
 	}
-	for _, name := range slices.Sorted(maps.Keys(a.vars)) {
+	for _, name := range a.variableNames() {
 		if isAgentMarker(name) && a.vars[name].Str == "" {
 			return name + " cleared"
 		}
@@ -91,7 +96,7 @@ func (a *analyzer) guild(c command) stream {
 // agentHost catches an agent that starts another with the hooks off.
 func (a *analyzer) agentHost(c command) stream {
 	o := optionSyntax{valued: "-c -p -m --config --settings --setting-sources --disable --prompt --model"}.parse(c.args)
-	if c.name == "claude" {
+	if strings.HasPrefix(c.name, "claude") {
 		o = optionSyntax{valued: "--settings --setting-sources"}.parse(c.args)
 	}
 	for _, g := range o.given {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"guild/hooks/effect"
@@ -154,81 +155,37 @@ func (a *analyzer) isEmpty(name string) bool {
 	return len(entries) == 0
 }
 
+// remoteCopy handles the "cp" of cloud and container tools, and reports whether the command was one.
+func (a *analyzer) remoteCopy(c command) (stream, bool) {
+	if !among("aws gsutil gcloud rclone mc azcopy docker podman kubectl oc", c.name) {
+		return nil, false
+	}
+	words := verbSyntax().parse(c.args).operands
+	i := slices.IndexFunc(words[:min(2, len(words))], func(word string) bool { return among("cp copy copyto mv sync cat", word) })
+	if i < 0 || i+1 >= len(words) {
+		return nil, false
+	}
+	source, target := words[i+1], at(words, i+2)
+	_, fetches := remoteHost(source)
+	_, sends := remoteHost(target)
+	switch {
+	case !fetches:
+		a.touch(effect.Read, true, source)
+	case target == "-" || target == "":
+		return text(effect.Fetched), true
+	case !sends:
+		if effect.IsDir(a.resolve(target)) {
+			target += "/" + filepath.Base(source[strings.LastIndexByte(source, ':')+1:])
+		}
+		if !effect.IsDir(a.resolve(target)) {
+			a.writeFile(effect.Write, target, nil, !among("docker podman kubectl oc", c.name))
+		}
+	}
+	return nil, true
+}
+
 // remoteHost reads the host of "host:path", as scp, rsync and git spell it.
 func remoteHost(word string) (string, bool) {
 	host, _, found := strings.Cut(strings.TrimPrefix(word, "rsync://"), ":")
 	return host, found && len(host) > 1 && !strings.Contains(host, "/")
-}
-
-func (a *analyzer) tar(c command) stream {
-	args := c.args
-	if first := at(args, 0); first != "" && first[0] != '-' {
-		// In the old form the values follow the whole cluster.
-		letters := strings.ReplaceAll(first, "f", "")
-		if letters != first {
-			letters += "f"
-		}
-		args = append([]string{"-" + letters}, args[1:]...)
-	}
-	o := optionSyntax{valued: "-f -C -T -X -I --file --directory --exclude --files-from --exclude-from --strip-components"}.parse(args)
-	archive, base := o.value("-f --file"), o.value("-C --directory")
-	under := func(name string) string {
-		if base == "" || filepath.IsAbs(name) {
-			return name
-		}
-		return base + "/" + name
-	}
-	switch {
-	case o.has("-c -r -u --create --append --update"):
-		for _, name := range o.operands {
-			a.readFile(under(name), true, archive != "" && archive != "-")
-			if o.has("--remove-files") {
-				a.touch(effect.Delete, true, under(name))
-			}
-		}
-		a.touch(effect.Write, false, archive)
-	case o.has("-x --extract --get") && !o.has("-O --to-stdout"):
-		a.unpack(under("."), a.pipesDownload(c.in) || a.pipesDownload(a.content(archive)))
-		for _, name := range o.operands {
-			a.touch(effect.Write, false, under(name))
-		}
-	}
-	return filtered(c.in)
-}
-
-// unpack emits the files that an archive puts in dir, whose names are not known.
-func (a *analyzer) unpack(dir string, downloaded bool) {
-	a.opaque = true
-	e := a.on(effect.Write, dir+"/"+effect.Unknown, false)
-	e.Downloaded = downloaded
-	a.emit(e)
-}
-
-func (a *analyzer) zip(c command) stream {
-	if c.name == "unzip" {
-		o := optionSyntax{valued: "-d -P -x"}.parse(c.args)
-		if dir := at(append(o.values("-d"), "."), 0); !o.has("-l -t -p -v -Z") {
-			a.unpack(dir, a.pipesDownload(a.content(at(o.operands, 0))))
-			for _, name := range from(o.operands, 1) {
-				a.touch(effect.Write, false, dir+"/"+name)
-			}
-		}
-		return nil
-	}
-	args := c.args
-	for i, arg := range args {
-		if arg == "-x" || arg == "--exclude" {
-			args = args[:i]
-			break
-		}
-	}
-	o := optionSyntax{valued: "-P"}.parse(args)
-	a.touch(effect.Write, false, at(o.operands, 0))
-	for _, name := range from(o.operands, 1) {
-		a.readFile(name, o.has("-r"), o.operands[0] != "-")
-		if o.has("-m --move") {
-			a.touch(effect.Delete, o.has("-r"), name)
-		}
-	}
-	return nil
 }

@@ -32,7 +32,7 @@ const (
 	dropsInfra    = "destroys infrastructure"
 	printsSecret  = "prints a stored credential"
 	removesHooks  = "removes the git hooks"
-	dropsVolumes  = "deletes container volumes"
+	dropsVolumes  = "deletes containers' data"
 	dropsStorage  = "deletes stored objects"
 	erasesStorage = "erases a disk or volume"
 )
@@ -62,18 +62,18 @@ var verbRules = []verbRule{
 	{"aws", []string{"s3 rb", "s3 rm --recursive", "s3 sync * s3:* --delete"}, effect.Destroy, dropsStorage, nil},
 	{"gsutil", []string{"rb", "rm -r|-R", "rm *\\**"}, effect.Destroy, dropsStorage, nil},
 	{"rclone s3cmd mc", []string{"purge|rb", "delete", "rm|del --recursive|-r"}, effect.Destroy, dropsStorage, nil},
-	{"gcloud az doctl hcloud linode-cli openstack oci scw ibmcloud", []string{"... delete|destroy|terminate|delete-batch|purge", "storage rm --recursive|-r"}, effect.Destroy, dropsInfra, []string{"config", "help"}},
+	{"gcloud az doctl hcloud linode-cli openstack oci scw ibmcloud", []string{"... delete|destroy|terminate|delete-batch|purge", "storage rm --recursive|-r"}, effect.Destroy, dropsInfra, []string{"config", "help", "... read|list|describe|show ... delete"}},
 	{"heroku", []string{"apps:destroy|apps:delete|destroy|pg:reset|addons:destroy"}, effect.Destroy, dropsInfra, nil},
 	{"fly flyctl railway", []string{"destroy|delete", "* destroy|delete"}, effect.Destroy, dropsInfra, nil},
 	{"vercel netlify firebase wrangler", []string{"remove|rm|delete|sites:delete|firestore:delete|database:remove|projects:delete", "d1|r2|kv|project ... delete|rm"}, effect.Destroy, dropsInfra, nil},
 	{"gh glab", []string{"repo|release delete", "api ... delete repos/*|/repos/*"}, effect.Destroy, "deletes a repository or release", nil},
 	{"npm", []string{"unpublish"}, effect.Destroy, "removes a published package", nil},
-	{"docker podman nerdctl", []string{"volume rm|remove|prune", "system prune --volumes", "system reset", "compose ... down -v|--volumes"}, effect.Destroy, dropsVolumes, nil},
+	{"docker podman nerdctl", []string{"volume rm|remove|prune", "system prune --volumes|--all|-a|-af|-fa", "system reset", "compose ... down -v|--volumes"}, effect.Destroy, dropsVolumes, nil},
 	{"docker-compose podman-compose", []string{"... down -v|--volumes"}, effect.Destroy, dropsVolumes, nil},
 
 	{"dropdb pg_dropcluster", []string{""}, effect.Destroy, dropsData, nil},
 	{"mysqladmin mariadb-admin", []string{"... drop"}, effect.Destroy, dropsData, nil},
-	{"rails rake", []string{"... db:drop*|db:reset|db:purge*|db:truncate_all|db:migrate:reset"}, effect.Destroy, dropsData, []string{"... rails_env=test"}},
+	{"rails rake", []string{"... db:drop*|db:reset|db:purge*|db:truncate_all|db:migrate:reset|db:schema:load"}, effect.Destroy, dropsData, []string{"... rails_env=test"}},
 	{"prisma", []string{"migrate reset", "db push --force-reset|--accept-data-loss"}, effect.Destroy, dropsData, nil},
 	{"manage.py django-admin", []string{"flush|reset_db"}, effect.Destroy, dropsData, nil},
 	{"artisan", []string{"migrate:fresh|migrate:reset|migrate:refresh|db:wipe"}, effect.Destroy, dropsData, nil},
@@ -81,6 +81,10 @@ var verbRules = []verbRule{
 	{"sequelize sequelize-cli typeorm console", []string{"db:drop|schema:drop|doctrine:database:drop|doctrine:schema:drop"}, effect.Destroy, dropsData, nil},
 	{"supabase turso pscale diesel sqlx dotnet wp", []string{"db|database|projects reset|destroy|delete|drop", "ef database drop"}, effect.Destroy, dropsData, nil},
 	{"flyway liquibase dbmate migrate alembic", []string{"... clean|dropall|drop-all|drop", "downgrade base"}, effect.Destroy, dropsData, nil},
+	{"pg_restore mongorestore", []string{"--clean|--drop"}, effect.Destroy, dropsData, nil},
+	{"vault", []string{"secrets|auth disable", "kv destroy", "kv metadata delete"}, effect.Destroy, "destroys stored secrets", nil},
+	{"knex", []string{"migrate:rollback --all"}, effect.Destroy, dropsData, nil},
+	{"kind k3d minikube", []string{"delete", "cluster delete"}, effect.Destroy, dropsInfra, nil},
 	{"bq", []string{"rm"}, effect.Destroy, dropsData, nil},
 	{"etcdctl", []string{"del --prefix"}, effect.Destroy, dropsData, nil},
 	{"kafka-topics kafka-topics.sh", []string{"--delete"}, effect.Destroy, dropsData, nil},
@@ -100,6 +104,9 @@ func (a *analyzer) applyVerbRules(c command) {
 	if c.name == "kill" && len(c.args) > 1 && c.args[len(c.args)-1] == "-1" && !among("-0 -l", c.args[0]) {
 		a.hazard(effect.Wreck, "kills every process")
 	}
+	if among("npm pnpm yarn lerna", c.name) && at(c.args, 0) == "version" && len(c.args) > 1 {
+		a.hookSettings(gitCall{})
+	}
 	var o *options
 	for i := range verbRules {
 		rule := &verbRules[i]
@@ -116,8 +123,10 @@ func (a *analyzer) applyVerbRules(c command) {
 	}
 }
 
+func verbSyntax() optionSyntax { return optionSyntax{valued: verbOptions, whole: true} }
+
 func verbOptionsOf(c command) *options {
-	syntax := optionSyntax{valued: verbOptions, whole: true}
+	syntax := verbSyntax()
 	// To these, the same letters are switches.
 	if among("gsutil rclone s3cmd mc crontab shutdown zfs security bq", c.name) {
 		syntax = optionSyntax{}

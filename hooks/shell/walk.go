@@ -85,8 +85,8 @@ func (a *analyzer) binary(c *syntax.BinaryCmd, in stream) stream {
 			piped = a.subshell(func() stream { return a.stmt(c.X, in) })
 		}
 		end := len(a.effects)
-		out := a.subshell(func() stream { return a.stmt(c.Y, piped) })
-		if end < len(a.effects) && summarises(a.effects[end].Words) {
+		out := a.subshell(func() stream { return a.stmt(c.Y, a.metered(piped)) })
+		if end < len(a.effects) && summarises(a.effects[end].Words) && a.spend(end-start) {
 			for i := start; i < end; i++ {
 				a.effects[i].Unshown = a.effects[i].Kind == effect.Read
 			}

@@ -18,7 +18,9 @@ type wrapper struct {
 	// inert options mean that nothing runs; script options take a line for a shell; chdir ones, a folder.
 	inert, script, chdir string
 	// joins means that the command's words are joined and given to a shell.
-	joins    bool
+	joins bool
+	// each means that every operand is a line for a shell.
+	each     bool
 	elevates bool
 	// dashes means that the command follows "--".
 	dashes bool
@@ -31,7 +33,13 @@ var wrappers = []wrapper{
 	{names: "sudo doas pkexec run0", valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir", chdir: "-D --chdir", inert: "-l -v -k -K", elevates: true},
 	{names: "su runuser", valued: "-c -s -u --command --shell", script: "-c --command", dashes: true, elevates: true},
 	{names: "command", inert: "-v -V"},
-	{names: "builtin nohup setsid busybox toybox unbuffer chronic caffeinate noglob nocorrect fakeroot catchsegv winpty torsocks proxychains proxychains4 shx xvfb-run corepack"},
+	{names: "builtin nohup setsid busybox toybox unbuffer chronic caffeinate noglob nocorrect fakeroot catchsegv winpty torsocks proxychains proxychains4 shx xvfb-run corepack ssh-agent dbus-run-session cross-env firejail eatmydata arch rlwrap"},
+	{names: "sshpass", valued: "-f -d -P -p"},
+	{names: "entr"},
+	{names: "gosu su-exec", skip: 1, elevates: true},
+	{names: "cross-env-shell", joins: true},
+	{names: "hyperfine concurrently", valued: "-w -r -p -n -c --warmup --runs --prepare --names --export-json", each: true},
+	{names: "nodemon", valued: "-x -e -w --exec --ext --watch", script: "-x --exec", dashes: true},
 	{names: "exec", valued: "-a"},
 	{names: "time gtime", valued: "-f -o --format --output"},
 	{names: "nice ionice stdbuf", valued: "-n -c -i -o -e --adjustment --class"},
@@ -61,7 +69,7 @@ var wrappers = []wrapper{
 func wrapperOf(c command) (*wrapper, []string) {
 	for i := range wrappers {
 		w := &wrappers[i]
-		if !among(w.names, c.name) {
+		if !among(w.names, c.name) || w.dashes && w.script == "" && !slices.Contains(c.args, "--") {
 			continue
 		}
 		if w.verbs == "" {
@@ -84,7 +92,7 @@ func wrapperOf(c command) (*wrapper, []string) {
 }
 
 func (a *analyzer) wrap(w *wrapper, c command) stream {
-	o := optionSyntax{valued: w.valued, ordered: !w.dashes}.parse(c.args)
+	o := optionSyntax{valued: w.valued, ordered: !w.dashes && !w.each}.parse(c.args)
 	if o.has(w.inert) && (len(o.operands) == 0 || !o.has("-k")) {
 		return nil
 	}
@@ -99,6 +107,11 @@ func (a *analyzer) wrap(w *wrapper, c command) stream {
 		words = o.operands[o.dashes:]
 	case among(w.script, at(words, 0)):
 		script = at(words, 1)
+	case w.each:
+		for _, line := range words {
+			a.child(line, nil, nil)
+		}
+		return nil
 	case w.joins:
 		script = strings.Join(words, " ")
 	case at(words, 0) == "--":
@@ -112,7 +125,7 @@ func (a *analyzer) wrap(w *wrapper, c command) stream {
 			a.dir = a.resolve(dir)
 		}
 		if w.place != here {
-			a.place = w.place
+			a.enter(w.place, o)
 		}
 		if script != "" {
 			return a.script(script, c.in)
@@ -121,7 +134,7 @@ func (a *analyzer) wrap(w *wrapper, c command) stream {
 			return a.script(c.in(), nil)
 		}
 		// A package runner's "rimraf@5" names a program and a version.
-		if name, _, versioned := strings.Cut(at(words, 0), "@"); versioned && name != "" {
+		if name, _, versioned := cutLast(at(words, 0), "@"); versioned && name != "" {
 			words = append([]string{name}, words[1:]...)
 		}
 		return a.run(words, c.in)
@@ -159,6 +172,9 @@ func (a *analyzer) envCommand(c command) stream {
 		if line := o.value("-S --split-string"); line != "" {
 			return a.script(line+" "+quoted(words), c.in)
 		}
+		if len(c.args) == 0 {
+			return a.printEnvironment(c)
+		}
 		return a.run(a.assignments(words), c.in)
 	})
 }
@@ -178,6 +194,7 @@ func (a *analyzer) xargs(c command) stream {
 	if placeholder == "" && (o.has("-i --replace") || c.name == "parallel" && slices.Contains(words, "{}")) {
 		placeholder = "{}"
 	}
+	defer a.listing()()
 	input := in.read()
 	items := lines(input)
 	if placeholder == "" && !o.has("-0 --null -d") {
@@ -195,11 +212,19 @@ func (a *analyzer) xargs(c command) stream {
 	return nil
 }
 
+// listing marks the commands that follow as fed by a list, until the returned function is called.
+func (a *analyzer) listing() (done func()) {
+	outer := a.listed
+	a.listed = true
+	return func() { a.listed = outer }
+}
+
 // unlisted stands for the items of a list that is empty now.
 const unlisted = effect.Unknown + "unlisted"
 
 // forEach runs words once for each item, which takes the placeholder's place.
 func (a *analyzer) forEach(words []string, placeholder string, items []string) {
+	defer a.listing()()
 	if len(items) == 0 {
 		items = []string{unlisted}
 	}

@@ -2,7 +2,9 @@ package shell
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -55,17 +57,54 @@ func sizeUnit(suffix byte) int64 {
 	return 512
 }
 
-// selected is what grep lets through of a known list, such as the output of ls or find.
-func selected(in stream, o options) stream {
+func searchPattern(o options) (*regexp.Regexp, error) {
 	patterns := o.values("-e --regexp")
 	if len(patterns) == 0 {
 		patterns = []string{at(o.operands, 0)}
 	}
+	expression := strings.ReplaceAll(strings.Join(patterns, "|"), `\|`, "|")
+	if o.has("-i --ignore-case") {
+		expression = "(?i)" + expression
+	}
+	return regexp.Compile("(?m)" + expression)
+}
+
+// holders is the output of `grep -rl`: the watched files that it would list, and others that are not known.
+func (a *analyzer) holders(folders []string, o options) stream {
+	dir := a.dir
+	return func() string {
+		list := effect.Unknown + "\n"
+		wanted, err := searchPattern(o)
+		if err != nil || a.env.Watched == nil || o.has("--exclude --exclude-dir") {
+			return list
+		}
+		for _, path := range a.env.Watched() {
+			included := !o.has("--include") || slices.ContainsFunc(o.values("--include"), func(glob string) bool { return matches(glob, filepath.Base(path)) })
+			searched := slices.ContainsFunc(folders, func(folder string) bool { return effect.Within(path, a.paths.Resolve(dir, folder)) })
+			if included && searched && holds(path, wanted) {
+				list += path + "\n"
+			}
+		}
+		return list
+	}
+}
+
+func holds(path string, wanted *regexp.Regexp) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxBytes {
+		return false
+	}
+	content, err := os.ReadFile(path)
+	return err == nil && wanted.Match(content)
+}
+
+// selected is what grep lets through of a known list, such as the output of ls or find.
+func selected(in stream, o options) stream {
 	if in == nil || o.has("-o -c -l -n -f -w -x") {
 		return filtered(in)
 	}
 	return func() string {
-		wanted, err := regexp.Compile(strings.ReplaceAll(strings.Join(patterns, "|"), `\|`, "|"))
+		wanted, err := searchPattern(o)
 		if err != nil {
 			return filtered(in).read()
 		}

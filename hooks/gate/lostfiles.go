@@ -1,0 +1,121 @@
+package gate
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+// This file is the part of the lost-work rule that concerns deleted files.
+
+func (l *ledger) deletion(e effect.Effect) *Objection {
+	if effect.Within(e.Path, l.Workspace.CommonDir) && !strings.HasSuffix(e.Path, ".lock") && holdsHistory(e.Path[len(l.Workspace.CommonDir):]) {
+		return loss(l.Describe(e)+", which is part of the repository's history", "Use git's own commands on the repository.")
+	}
+	if among("/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib", filepath.Dir(e.Path)) && effect.Exists(e.Path) {
+		return loss(l.Describe(e)+", which is part of the system", "Use the system's package manager, or let a person confirm.")
+	}
+	if !e.Recursive || !effect.Exists(e.Path) || l.temporary(e.Path) || e.Moved && !l.vanishes(e) {
+		return nil
+	}
+	// Deleting a symlink leaves its target alone.
+	if info, err := os.Lstat(e.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		return nil
+	}
+	dir := filepath.Dir(e.Path)
+	if effect.Exists(filepath.Join(e.Path, ".git")) {
+		dir = e.Path
+	}
+	root := l.rootOf(dir)
+	switch {
+	case l.regenerated(e.Path, root):
+	case root == e.Path && effect.IsDir(filepath.Join(root, ".git")) && l.unpublished(root), filepath.Base(e.Path) == ".git" && l.unpublished(root):
+		return loss(l.Describe(e)+", a repository with commits that no remote has", "Push them first, or let a person confirm.")
+	case root != "":
+		if l.saved[root] < everything {
+			l.deletions[root] = append(l.deletions[root], e)
+		}
+	case effect.IsDir(e.Path):
+		if entries, _ := os.ReadDir(e.Path); len(entries) > 0 {
+			return loss(l.Describe(e)+", a folder outside any repository, so nothing could bring it back", "Move it aside with `mv`, or let a person confirm.")
+		}
+	}
+	return nil
+}
+
+// vanishes reports whether a move is really a deletion.
+func (l *ledger) vanishes(e effect.Effect) bool { return slices.Contains(e.Words, "/dev/null") }
+
+func holdsHistory(name string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(name), "/"), "/")
+	return among("objects refs logs HEAD packed-refs modules", first)
+}
+
+// regenerated reports whether a path is a cache or a tool's leftover, which is nobody's work even if git does not ignore it.
+func (k *Case) regenerated(path, root string) bool {
+	name := strings.TrimPrefix(path, root)
+	if root == "" && effect.Within(path, k.home) {
+		name = path[len(k.home):]
+	}
+	for part := range strings.SplitSeq(filepath.ToSlash(name), "/") {
+		if among("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .cache .venv .tox .next .nuxt .turbo .gradle .terraform .DS_Store", part) ||
+			root == "" && among("cache caches Caches _cacache _npx .npm .pnpm-store DerivedData .Trash Trash pkg repository registry lists tmp", part) {
+			return true
+		}
+	}
+	return among(".pyc .o .log .tmp .orig .rej .swp .bak .class", filepath.Ext(path)) || strings.HasSuffix(path, "~")
+}
+
+func (k *Case) unpublished(root string) bool {
+	commit, err := k.git(root).Line(k.Ctx, "rev-list", "--max-count=1", "--branches", "--not", "--remotes")
+	return root != "" && (err != nil || commit != "")
+}
+
+// maxPathspecs is where one look at the whole tree becomes cheaper than naming each path.
+const maxPathspecs = 64
+
+// deleted asks git what the recursive deletes in one repository would take with them.
+func (l *ledger) deleted(root string) *Objection {
+	effects := l.deletions[root]
+	byPath := make(map[string]effect.Effect, len(effects))
+	var pathspecs []string
+	for _, e := range effects {
+		if byPath[e.Path] = e; len(effects) <= maxPathspecs {
+			pathspecs = append(pathspecs, ":(literal)"+e.Path)
+		}
+	}
+	changes, err := l.status(root, true, pathspecs...)
+	if err != nil {
+		return unchecked(effects[0], err)
+	}
+	var names []string
+	var by effect.Effect
+	for _, c := range changes {
+		path := filepath.Join(root, c.name)
+		if c.untracked() && l.regenerated(path, root) || !c.untracked() && (!c.edited(true) || l.saved[root] >= trackedEdits) {
+			continue
+		}
+		for ; effect.Within(path, root) && path != filepath.Dir(path); path = filepath.Dir(path) {
+			if e, isDeleted := byPath[path]; isDeleted {
+				names, by = append(names, c.name), e
+				break
+			}
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return loss(actorOf(by)+" would delete uncommitted work in "+some(names), saveFirst)
+}
+
+func some(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}

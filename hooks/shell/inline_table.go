@@ -1,0 +1,61 @@
+package shell
+
+// inlineAction is what a function of a scripting language does with its arguments.
+type inlineAction int
+
+const (
+	opens inlineAction = iota
+	reads
+	writes
+	appends
+	deletes
+	deletesTree
+	moves
+	copies
+	changesMode
+	changesDir
+	spawns
+	requests
+	evaluates
+	queries
+)
+
+// inlineCall describes functions by their last name.
+type inlineCall struct {
+	names  string
+	action inlineAction
+	// owners lists what may stand before the dot, for a name that lists and strings have too. "-" is nothing.
+	owners string
+	// method means that the path is the receiver, as in Path("x").unlink().
+	method bool
+}
+
+var inlineCalls = []inlineCall{
+	{names: "open openSync fopen", action: opens, owners: "- io codecs os fs File URI promises"},
+	{names: "open", action: opens, method: true},
+	{names: "readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile", action: reads},
+	{names: "read readlines binread foreach", action: reads, owners: "File IO"},
+	{names: "read_text read_bytes", action: reads, method: true},
+	{names: "writeFile writeFileSync createWriteStream writeTextFile writeTextFileSync truncateSync file_put_contents outputFileSync", action: writes},
+	{names: "write binwrite truncate", action: writes, owners: "File IO Bun os fs"},
+	{names: "write_text write_bytes", action: writes, method: true},
+	{names: "appendFile appendFileSync", action: appends},
+	{names: "unlink", action: deletes, method: true},
+	{names: "unlink unlinkSync rm_f", action: deletes},
+	{names: "remove delete", action: deletes, owners: "- os File FileUtils Deno fs"},
+	{names: "rmtree rm rmSync rm_rf rm_r remove_tree removeSync rmdirSync emptyDirSync remove_dir rimraf rimrafSync", action: deletesTree},
+	{names: "rename", action: moves, method: true},
+	{names: "rename renameSync moveSync mv", action: moves},
+	{names: "move replace", action: moves, owners: "os shutil FileUtils fs"},
+	{names: "copyfile copy2 copyFile copyFileSync cpSync copytree cp", action: copies},
+	{names: "copy", action: copies, owners: "- shutil FileUtils fs"},
+	{names: "chmod chmodSync", action: changesMode},
+	{names: "chdir", action: changesDir},
+	{names: "system popen Popen check_call check_output getoutput getstatusoutput execSync execFile execFileSync spawn spawnSync shell_exec passthru execvp execute_shell", action: spawns},
+	{names: "run call", action: spawns, owners: "- subprocess sp"},
+	{names: "exec", action: spawns, owners: "child_process node:child_process cp Kernel"},
+	{names: "urlopen urlretrieve Request fetch", action: requests},
+	{names: "get post put request", action: requests, owners: "- requests httpx http https axios HTTP"},
+	{names: "exec eval Function runInThisContext instance_eval", action: evaluates, owners: "- vm builtins"},
+	{names: "execute executescript", action: queries},
+}
