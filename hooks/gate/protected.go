@@ -45,6 +45,9 @@ var guardedPlaces = []guarded{
 
 const hostSettings = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json .cursor/hooks.json"
 
+// settingsNames are the names that a guarded file may have when its folder is a symlink into the project.
+const settingsNames = "settings.json settings.local.json hooks.json config.toml config.yaml"
+
 const hookNames = "pre-commit prepare-commit-msg commit-msg pre-merge-commit post-commit pre-push pre-rebase pre-applypatch applypatch-msg post-checkout post-merge"
 
 // place is one guarded path.
@@ -110,7 +113,7 @@ func protectedPaths(k *Case) []Objection {
 		places := spelled
 		isHook := among(hookNames, filepath.Base(e.Path))
 		// Resolving every place costs more than the rest of a call, so an ordinary file in the project skips it.
-		if isHook || !effect.Within(e.Path, k.Workspace.Root) && !k.temporary(e.Path) {
+		if isHook || among(settingsNames, filepath.Base(e.Path)) || !effect.Within(e.Path, k.Workspace.Root) && !k.temporary(e.Path) {
 			places = everywhere
 		}
 		for _, p := range places() {

@@ -194,7 +194,7 @@ func TestLostCommits(t *testing.T) {
 	f.expectAll("ask lost-work", "git branch -D topic")
 	f.git("push", "--quiet", "--set-upstream", "origin", "topic")
 	f.expectAll("pass", "git push -f", "git push origin +topic:main", "git push origin :merged", "git branch -D spare topic")
-	f.expectAll("ask lost-work", "git push -f origin main:topic", "git push origin :topic", "git push origin :main", "git reset HEAD~ && git push -f")
+	f.expectAll("ask lost-work", "git push -f origin main:topic", "git push origin :main", "git reset HEAD~ && git push -f")
 
 	f.write("src/main.go", "amended\n")
 	f.git("commit", "--quiet", "--all", "--amend", "--no-edit")
@@ -202,6 +202,7 @@ func TestLostCommits(t *testing.T) {
 	f.expectAll("pass", "git push --force-with-lease")
 
 	f.git("switch", "--quiet", "main")
+	f.expectAll("ask lost-work", "git push origin :topic")
 	f.git("merge", "--quiet", "--squash", "topic")
 	f.git("commit", "--quiet", "--message=Squash")
 	f.expectAll("pass", "git branch -D topic")

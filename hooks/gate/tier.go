@@ -75,7 +75,7 @@ func escapesReading(e effect.Effect) bool {
 	}
 	switch e.Program {
 	case "git":
-		return len(args) > 0 && args[0] == "-c" || begins("--open-files-in-pager -O --upload-pack --exec-path --config-env difftool")
+		return configures(args) || begins("--open-files-in-pager -O --upload-pack --exec-path --config-env difftool")
 	case "rg":
 		return begins("--pre= --hostname-bin") || slices.Contains(args, "--pre")
 	case "find":
@@ -89,6 +89,19 @@ func escapesReading(e effect.Effect) bool {
 	case "guild":
 		c := parseGuild(args)
 		return len(c.operands) > 0 && !slices.ContainsFunc([]string{"status", "explain", "log", "insights", "config get", "goal show", "goal list", "wiki search", "lane list"}, c.begins)
+	}
+	return false
+}
+
+// configures reports whether git gets a -c before its verb, which can name a pager or a diff program.
+func configures(args []string) bool {
+	for i := 0; i < len(args) && strings.HasPrefix(args[i], "-"); i++ {
+		if args[i] == "-c" {
+			return true
+		}
+		if among("-C --git-dir --work-tree --namespace", args[i]) {
+			i++
+		}
 	}
 	return false
 }

@@ -110,6 +110,9 @@ func (a *analyzer) dispatch(c command) stream {
 		return a.fileTool(&fileTools[i], c)
 	}
 	a.opaque = true
+	if name, _, _ := strings.Cut(at(c.args, 1), "@"); c.name == "go" && at(c.args, 0) == "run" && programName(name) == "guild" {
+		return a.run(append([]string{"guild"}, c.args[2:]...), c.in)
+	}
 	if w, rest := wrapperOf(c); w != nil {
 		return a.wrap(w, command{c.name, rest, c.in})
 	}

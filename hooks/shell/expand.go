@@ -75,7 +75,31 @@ func cutLast(s, separator string) (before, after string, found bool) {
 }
 
 // literal expands a word without splitting or globbing.
-func (a *analyzer) literal(word *syntax.Word) string { return a.expandOne(word, expand.Literal) }
+func (a *analyzer) literal(word *syntax.Word) string {
+	return a.expandOne(unescaped(word), expand.Literal)
+}
+
+// unescaped respells each backslash escape as a quoted character, because expand.Literal keeps backslashes.
+func unescaped(word *syntax.Word) *syntax.Word {
+	if word == nil {
+		return nil
+	}
+	plain := &syntax.Word{}
+	for _, part := range word.Parts {
+		lit, isLiteral := part.(*syntax.Lit)
+		if !isLiteral || !strings.Contains(lit.Value, `\`) {
+			plain.Parts = append(plain.Parts, part)
+			continue
+		}
+		for rest := lit.Value; rest != ""; {
+			before, after, _ := strings.Cut(rest, `\`)
+			escaped := after[:min(1, len(after))]
+			plain.Parts = append(plain.Parts, &syntax.Lit{Value: before}, &syntax.SglQuoted{Value: escaped})
+			rest = after[len(escaped):]
+		}
+	}
+	return plain
+}
 
 func (a *analyzer) document(word *syntax.Word) string { return a.expandOne(word, expand.Document) }
 

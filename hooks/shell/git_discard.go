@@ -127,7 +127,7 @@ func (a *analyzer) gitRefs(g gitCall) {
 	first, forced := at(o.operands, 0), o.has("-f --force")
 	op := effect.Git{Op: effect.Alter}
 	switch {
-	case g.verb == "worktree" && first == "list", g.verb == "branch" && (len(o.operands) == 0 || o.has("-l --list")):
+	case g.verb == "worktree" && first == "list", g.verb == "branch" && (len(o.operands) == 0 && !o.has("-u --unset-upstream --set-upstream-to --edit-description") || o.has("-l --list")):
 		return
 	case g.verb == "worktree" && first == "remove" && forced:
 		op.Op, op.Paths = effect.DropWorktree, slices.Clone(o.operands[1:])

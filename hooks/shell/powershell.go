@@ -54,8 +54,10 @@ func (a *analyzer) powerShell(script string) {
 			evaluates = true
 		case among("format-volume clear-disk", name):
 			a.hazard(effect.Wreck, erasesStorage)
-		case strings.HasPrefix(name, "$env:") && at(words, 1) == "=":
-			a.export(strings.ToUpper(name[len("$env:"):]), at(words, 2))
+		case strings.HasPrefix(name, "$env:"):
+			if variable, value, assigns := strings.Cut(strings.Join(words, "")[len("$env:"):], "="); assigns {
+				a.export(strings.ToUpper(variable), strings.Trim(value, `"'`))
+			}
 		case name != "":
 			a.run(asProgram(words), nil)
 		}
