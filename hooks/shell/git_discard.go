@@ -85,11 +85,12 @@ func (a *analyzer) gitClean(g gitCall) {
 	// The arguments are rebuilt from what was understood, so that the gate's dry run stays one.
 	g.args = nil
 	for _, given := range o.given {
-		if among("-d -x -X -f", given.name) {
+		switch {
+		case among("-d -x -X -f", given.name):
 			g.args = append(g.args, given.name)
-		} else if o.lists("--force", given.name) {
+		case o.lists("--force", given.name):
 			g.args = append(g.args, "-f")
-		} else if o.lists("-e --exclude", given.name) {
+		case o.lists("-e --exclude", given.name):
 			g.args = append(g.args, "--exclude="+given.value)
 		}
 	}
@@ -113,9 +114,10 @@ func (a *analyzer) gitStash(g gitCall) {
 	case "", "push", "save":
 		op.Op, op.Ignored = effect.Stash, o.has("-a --all")
 		op.Untracked, op.KeepsIndex = op.Ignored || o.has("-u --include-untracked"), o.has("-k --keep-index")
-		if verb == "" {
+		switch verb {
+		case "":
 			op.Paths = o.operands
-		} else if verb == "push" {
+		case "push":
 			op.Paths = o.operands[1:]
 		}
 	}

@@ -72,9 +72,9 @@ func lex(language, code string) []token {
 func pair(tokens []token, t token, open []int) []int {
 	switch {
 	case t.kind != markToken:
-	case strings.Contains("([{", t.text):
+	case among("( [ {", t.text):
 		return append(open, len(tokens))
-	case strings.Contains(")]}", t.text) && len(open) > 0:
+	case among(") ] }", t.text) && len(open) > 0:
 		tokens[open[len(open)-1]].partner = len(tokens)
 		return open[:len(open)-1]
 	}
@@ -91,7 +91,7 @@ func startsPattern(tokens []token) bool {
 		return true
 	}
 	last := tokens[len(tokens)-1]
-	return last.kind == markToken && !strings.Contains(")]", last.text) || last.kind == nameToken && among("if unless return and or not split", last.text)
+	return last.kind == markToken && !among(") ]", last.text) || last.kind == nameToken && among("if unless return and or not split", last.text)
 }
 
 func lexString(language, code string, before []token) (token, string) {
@@ -155,7 +155,7 @@ func interpolate(body, opening string) string {
 
 // perlQuote reads the operators that quote with any delimiter: q(), qx{}, s///.
 func perlQuote(t token, code string) (token, string) {
-	if !among("q qq qx qw m s tr y", t.text) || code == "" || !strings.Contains("/({[|!#", code[:1]) {
+	if !among("q qq qx qw m s tr y", t.text) || code == "" || !among("/ ( { [ | ! #", code[:1]) {
 		return t, code
 	}
 	closing := strings.NewReplacer("(", ")", "{", "}", "[", "]").Replace(code[:1])

@@ -84,7 +84,7 @@ func asProgram(words []string) []string {
 	program := strings.Fields(cmdlets[i].program)
 	for args := words[1:]; len(args) > 0; args = args[1:] {
 		switch arg := strings.ToLower(args[0]); {
-		case arg == "/s" || len(arg) > 1 && strings.HasPrefix("-recurse", arg) || arg == "-rf":
+		case arg == "/s" || among("-r -re -rec -recu -recur -recurs -recurse -rf", arg):
 			program = append(program, "-r")
 		case arg == "-whatif":
 			return []string{"true"}
@@ -105,10 +105,10 @@ func (a *analyzer) powerShellStatements(script string) [][]string {
 		first, last := script[:1], &statements[len(statements)-1]
 		var word string
 		switch {
-		case strings.Contains(" \t\r,", first):
+		case strings.ContainsAny(first, " \t\r,"):
 			script = script[1:]
 			continue
-		case strings.Contains(";|&\n(){}", first):
+		case strings.ContainsAny(first, ";|&\n(){}"):
 			statements, script = append(statements, nil), script[1:]
 			continue
 		case first == "#":
