@@ -77,6 +77,8 @@ type Goal struct {
 	Widened   *Stamp `yaml:"widened,omitempty" json:"widened,omitempty"`
 	Confirmed *Stamp `yaml:"confirmed,omitempty" json:"confirmed,omitempty"`
 	Closed    *Stamp `yaml:"closed,omitempty" json:"closed,omitempty"`
+	// Unattested marks a goal in force that guild cannot show it wrote, whose words a model should not be given.
+	Unattested bool `yaml:"-" json:"-"`
 }
 
 // Decode reads a record. path is what errors call it.

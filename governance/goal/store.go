@@ -40,7 +40,7 @@ func Latest(site record.Site) (*Goal, error) {
 		return kept.Goal, keptErr
 	case spare.Goal != nil:
 		// Anyone can write this file, so its limits count and its confirmation does not.
-		spare.Goal.Confirmed = nil
+		spare.Goal.Confirmed, spare.Goal.Unattested = nil, true
 	}
 	return spare.Goal, spareErr
 }
