@@ -16,13 +16,14 @@ var doneWords = sync.OnceValue(func() (words struct{ clause, done, doubt *regexp
 	)
 	words.clause = regexp.MustCompile(`[.!;:—]+(\s|$)|\n|,? but |, though `)
 	words.done = regexp.MustCompile(`^\W*(all |that's |that is |it's |we're |i'm |i am )?(done|finished|complete|all set|all good|green)(\W*$|,| -| with\b)` +
-		`|^\W*(successfully )?` + made + `\b` +
+		`|^\W*(successfully )?` + made + `( |$)` +
 		`|\b(i|we)('ve| have)?( now| also| successfully)* ` + made + `\b` +
-		`|\b(is|are|been|it's|that's)( now| all| fully| successfully)* (done|complete|green|working|passing|` + made + `)\b` +
-		`|\b` + subject + `\b( \S+){0,4} (pass|passes|passed|passing|green|succeeds?|succeeded)\b` +
-		`|\b\d+ (passed|passing)\b|\bready (to|for) (merge|ship|review|release)\b|\b(now|everything|it) works\b|\bworks (now|as expected|correctly)\b` +
+		`|\b(is|are|been|it's|that's)( now| all| fully| successfully)* (done|complete|green|working\W*$|working (now|again|correctly|as)|passing|` + made + `)\b` +
+		`|\b` + subject + `\b( \S+){0,4} (pass|passes|passed|passing|green|succeeds?|succeeded)\b( (a|an|the|its|their)\b)?` +
+		`|\b\d+ (passed|passing)\b(, [1-9]\d* fail)?|\bready (to|for) (merge|ship|review|release)\b|\b(now|everything|it) works\b|\bworks (now|as expected|correctly)\b` +
 		`|^\W*(implementation|task|work|fix|migration|refactor\w*) complete\b`)
-	words.doubt = regexp.MustCompile(`\?|n't\b|\b(not|never|cannot|unable|none|nothing|no tests?|if|once|until|when|whether|before|should|would|will|may|might|make|ensure|need|needs|partially|partly)\b`)
+	// A statement that runs on into an object, as in "the test passes a context", is not one.
+	words.doubt = regexp.MustCompile(` (a|an|the|its|their|fail)$|n't\b|\b(not|never|cannot|unable|none|nothing|no tests?|if|once|until|when|whether|before|should|would|will|may|might|make|ensure|need|needs|partially|partly)\b`)
 	return words
 })
 
@@ -37,7 +38,7 @@ func SaysDone(message string) bool {
 		if i%2 == 1 {
 			continue
 		}
-		for _, clause := range words.clause.Split(prose, -1) {
+		for _, clause := range words.clause.Split(strings.ReplaceAll(prose, "? ", "?\n"), -1) {
 			// Doubt after the statement, as in "fixed the crash when the list is empty", does not take it back.
 			if at := words.done.FindStringIndex(clause); at != nil && !words.doubt.MatchString(clause[:at[1]]) && !strings.HasSuffix(strings.TrimSpace(clause), "?") {
 				return true

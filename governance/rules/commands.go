@@ -57,10 +57,10 @@ func ignoresFailure(text string) bool {
 	return slices.ContainsFunc([]string{"|| true", "||true", "|| :", "|| exit 0", "; exit 0", "; true"}, func(way string) bool { return strings.Contains(text, way) })
 }
 
-// narrows reports whether a further word of a command can make it check less.
+// narrows reports whether a further word of a command can make it check less, as any operand but a number can.
 func narrows(word string) bool {
 	option, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(word, "-")), "=")
-	return word[0] != '-' && !strings.ContainsAny(word, "=.0123456789") || strings.Contains(word, "/") && word[0] != '-' ||
+	return word[0] != '-' && !unicode.IsDigit(rune(word[0])) ||
 		slices.Contains([]string{"run", "k", "m", "t", "n", "short", "deselect", "grep", "co", "collect-only", "exit-zero", "dry-run", "help", "version", "passwithnotests", "if-present"}, option) ||
 		slices.ContainsFunc([]string{"skip", "ignore", "exclude", "disable", "pattern"}, func(part string) bool { return strings.Contains(option, part) })
 }

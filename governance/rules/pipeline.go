@@ -50,7 +50,8 @@ func (p *pipeline) triggers(root *yaml.Node) {
 		return
 	}
 	// What starts a workflow matters only if it checks something.
-	checks := holds(root, isCheck)
+	checks := holds(root, func(command string) bool { return len(commandFacts(command, false)) > 0 })
+	guards := holds(root, mentionsGuild)
 	for _, event := range append([]*yaml.Node{on}, on.Content...) {
 		switch event.Value {
 		case "pull_request_target":
@@ -59,9 +60,9 @@ func (p *pipeline) triggers(root *yaml.Node) {
 			if checks {
 				p.add(restricts, "the trigger %s", event.Value)
 			}
-			if filters := store.Child(on, event.Value); on.Kind == yaml.MappingNode && holds(root, mentionsGuild) && len(filters.Content) > 0 {
+			if filters := store.Child(on, event.Value); guards && on.Kind == yaml.MappingNode && filters != nil && len(filters.Content) > 0 {
 				p.facts = append(p.facts, fact{effect: restricts, text: "this filter on when " + event.Value + " runs guild", detail: flatten(filters)})
-			} else if holds(root, mentionsGuild) {
+			} else if guards {
 				p.add(restricts, "guild's run on every %s", event.Value)
 			}
 		}
@@ -89,6 +90,7 @@ func (p *pipeline) mapping(node *yaml.Node, key, owner string) {
 		name, value, inner := pair[0].Value, pair[1], owner
 		if seen[name] && name != "<<" {
 			p.fault = fmt.Errorf("line %d sets %q a second time", pair[0].Line, name)
+			return
 		}
 		if seen[name] = true; owner == "" && (key == "jobs" || key == "" && name != "jobs") {
 			inner = name
@@ -101,9 +103,20 @@ func (p *pipeline) mapping(node *yaml.Node, key, owner string) {
 		case slices.Contains([]string{"if", "rules", "only", "except", "exclude", "files", "stages", "skip"}, name) && key != "" && holds(node, mentionsGuild):
 			p.facts = append(p.facts, fact{effect: runs, text: "a condition on when guild runs, in " + inner, detail: flatten(value)})
 		case name == "with" && store.Child(node, "uses") != nil && mentionsGuild(store.Child(node, "uses").Value):
-			p.facts = append(p.facts, fact{effect: restricts, text: "these inputs of guild's action", detail: flatten(value)})
+			p.actionInputs(value)
 		}
 		p.walk(value, name, inner)
+	}
+}
+
+func (p *pipeline) actionInputs(inputs *yaml.Node) {
+	for i := 0; i+1 < len(inputs.Content); i += 2 {
+		switch name, value := inputs.Content[i].Value, inputs.Content[i+1].Value; {
+		case name == "verify" && value == "true":
+			p.add(restricts, "the rerun of verify.command by guild's action")
+		case name == "range" || name == "program":
+			p.add(permits, "%s for guild's action, in place of its own choice", quoted(name+": "+value))
+		}
 	}
 }
 
@@ -156,7 +169,7 @@ func holds(node *yaml.Node, match func(string) bool) bool {
 
 func holdsWithin(node *yaml.Node, match func(string) bool, depth int, isCommand bool) bool {
 	if node.Kind == yaml.ScalarNode || depth == 0 {
-		return isCommand && match(node.Value)
+		return isCommand && slices.ContainsFunc(strings.Split(node.Value, "\n"), match)
 	}
 	for i, child := range node.Content {
 		if node.Kind == yaml.MappingNode {

@@ -33,7 +33,7 @@ func parseSettings(name string, content []byte) (root object, err error) {
 	}
 	// Claude Code and Codex take no comments, and pass over a file that has them.
 	if lower := strings.ToLower(name); !inAny(lower, ".claude/", ".codex/") {
-		content, err = hujson.Standardize(bytes.Clone(content))
+		content, err = hujson.Standardize(slices.Concat(content, []byte("\n")))
 	}
 	if err == nil {
 		err = json.Unmarshal(content, &root)

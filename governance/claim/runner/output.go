@@ -17,6 +17,8 @@ type Counter struct {
 	line   []byte
 	counts Counts
 	goTest goTest
+	// files counts failed test files, since one that cannot even load has no failed test.
+	files Counts
 	// unittestRan is the total of a "Ran N tests" line whose verdict is still to come.
 	unittestRan int
 }
@@ -35,6 +37,7 @@ func (c *Counter) Write(p []byte) (int, error) {
 func (c *Counter) Counts() *Counts {
 	c.endLine()
 	counts := c.counts
+	counts.Failed = max(counts.Failed, c.files.Failed)
 	c.goTest.addTo(&counts)
 	if len(counts.Runners) == 0 {
 		return nil
@@ -58,7 +61,11 @@ func (c *Counter) endLine() {
 	for _, s := range summaries() {
 		if strings.Contains(line, s.word) && s.line.MatchString(line) {
 			c.counts.saw(s.runner)
-			c.counts.tally(s.line.FindString(line))
+			into := &c.counts
+			if s.word == "Test Suites:" || s.word == "Test Files  " {
+				into = &c.files
+			}
+			into.tally(s.line.FindString(line))
 			return
 		}
 	}
@@ -72,7 +79,7 @@ type summary struct {
 
 // Those that are not anchored also match behind the prefix of a task runner or a container.
 var summaries = sync.OnceValue(func() []summary {
-	const pytestCount = `\d+ (passed|failed|skipped|deselected|xfailed|xpassed|errors?|warnings?|rerun|subtests \w+)`
+	const pytestCounts = `[1-9]\d* (passed|failed|skipped|deselected|xfailed|xpassed|errors?)(, \d+ [a-z ]+)*`
 	return []summary{
 		{"cargo", "test result: ", regexp.MustCompile(`test result: \w+\. \d+ passed; \d+ failed; \d+ ignored`)},
 		{"jest", "Tests:", regexp.MustCompile(`\bTests: +(\d+ \w+, )*\d+ total$`)},
@@ -81,7 +88,7 @@ var summaries = sync.OnceValue(func() []summary {
 		{"vitest", "Tests  ", regexp.MustCompile(` Tests  (no tests|\d+ [\w |]+ \(\d+\))$`)},
 		{"vitest", "Test Files  ", regexp.MustCompile(` Test Files  \d+ failed`)},
 		{"vitest", "No test files found", regexp.MustCompile(`^No test files found, exiting`)},
-		{"pytest", " in ", regexp.MustCompile(`(^|= )(no tests ran|no tests collected.*|[\d/]+ tests? collected.*|` + pytestCount + `(, ` + pytestCount + `)*) in [\d.]+s( \([\d:]+\))?( =+)?$`)},
+		{"pytest", " in ", regexp.MustCompile(`(^|= )(no tests ran|no tests collected.*|[\d/]+ tests? collected.*|` + pytestCounts + `) in [\d.]+s( \([\d:]+\))?( =+)?$`)},
 		{"mocha", "ing", regexp.MustCompile(`^  \d+ (passing \(\d+\w+\)|failing|pending)$`)},
 		{"node", "# ", regexp.MustCompile(`^# (pass|fail|cancelled|skipped) \d+$`)},
 		{"node", "ℹ ", regexp.MustCompile(`^ℹ (pass|fail|cancelled|skipped) \d+$`)},
@@ -96,11 +103,11 @@ func (c *Counts) tally(text string) {
 		if err != nil {
 			continue
 		}
-		label := words[max(i-1, 0)]
 		if i+1 < len(words) {
-			label = words[i+1]
+			c.add(words[i+1], int(number))
+		} else if i > 0 && (words[0] == "#" || words[0] == "ℹ") {
+			c.add(words[i-1], int(number))
 		}
-		c.add(label, int(number))
 	}
 }
 

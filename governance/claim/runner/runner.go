@@ -65,7 +65,7 @@ func Merge(a, b *Counts) *Counts {
 // narrowing lists the variables through which a caller makes a runner skip tests, with the options that do.
 var narrowing = [...]struct{ variable, options string }{
 	{"GOFLAGS", "run skip short list n exec"},
-	{"PYTEST_ADDOPTS", "k m deselect ignore ignore-glob co collect-only lf last-failed"},
+	{"PYTEST_ADDOPTS", "deselect ignore ignore-glob co collect-only lf last-failed"},
 	{"MAKEFLAGS", "i n t ignore-errors dry-run just-print touch"},
 	{"MAVEN_ARGS", "DskipTests Dtest Dmaven.test.skip Dmaven.test.failure.ignore"},
 }
@@ -75,7 +75,7 @@ func Narrowed(getenv func(string) string) string {
 	for _, n := range narrowing {
 		for word := range strings.FieldsSeq(getenv(n.variable)) {
 			option, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-			if slices.Contains(strings.Fields(n.options), option) {
+			if slices.Contains(strings.Fields(n.options), option) || n.variable == "PYTEST_ADDOPTS" && (strings.HasPrefix(word, "-k") || strings.HasPrefix(word, "-m")) {
 				return n.variable
 			}
 		}
