@@ -54,24 +54,29 @@ const saveInput = `guild_refs=$(command -p cat) || exit 2
 guild_input() { [ -z "$guild_refs" ] || printf '%s\n' "$guild_refs"; }`
 
 // pushLFS stands in for the hook that git-lfs silently fails to install in a taken slot.
-const pushLFS = `if command -v git-lfs >/dev/null && { [ -d "$(git rev-parse --git-common-dir)/lfs" ] || git config lfs.storage >/dev/null; }; then
-	guild_input | git lfs pre-push "$@"
-fi`
+const pushLFS = `elif command -v git-lfs >/dev/null && { [ -d "$(git rev-parse --git-common-dir)/lfs" ] || git config lfs.storage >/dev/null; }; then
+	guild_input | git lfs pre-push "$@" || exit`
+
+// replayInput is for the lines that some tools append to whatever hook they find.
+const replayInput = `[ -z "$guild_refs" ] || exec <<END_OF_REFS
+$guild_refs
+END_OF_REFS`
 
 // chain runs guild and the hook at $guild_next. That hook goes first where it may
 // stage files, and last where it may send them. afterwards runs when it has passed.
+// Nothing ends in exec, so that appended lines run too.
 func chain(event string, afterwards ...string) []string {
 	runnable := `if [ -f "$guild_next" ] && [ -x "$guild_next" ]`
 	if !readsInput(event) {
 		lines := append([]string{runnable + " && " + notProbed + "; then", `	"$guild_next" "$@" || exit`}, afterwards...)
-		return append(lines, "fi", "exec "+call(event))
+		return append(lines, "fi", call(event)+" || exit")
 	}
 	lines := []string{saveInput, "guild_input | " + call(event) + " || exit", runnable + "; then", `	guild_input | "$guild_next" "$@" || exit`}
-	lines = append(append(lines, afterwards...), "	exit 0", "fi")
+	lines = append(lines, afterwards...)
 	if event == prePush {
 		lines = append(lines, pushLFS)
 	}
-	return lines
+	return append(lines, "fi", replayInput)
 }
 
 // holds is a function for the watcher's conditions: FILE is executable and its second line is LINE.

@@ -108,7 +108,7 @@ func (p *planner) shim(event string) {
 	case other.Exists() || event == prePush:
 		lines = append(lines, chain(event)...)
 	default:
-		lines = []string{lines[0], "exec " + call(event)}
+		lines = []string{lines[0], call(event) + " || exit"}
 	}
 	p.Put(path, script(lines...))
 	p.watchFile(path)
