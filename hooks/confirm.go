@@ -26,15 +26,22 @@ const (
 const maxRemembered = 200
 
 type question struct {
+	Call    string   `json:"call"`
 	Action  string   `json:"action"`
 	Rules   []string `json:"rules"`
 	Request string   `json:"request,omitempty"`
 }
 
-// action identifies a call by what it does, without the description that a model rewords on each attempt.
-func (t *Turn) action() string {
-	c, sum := t.Call, sha256.New()
-	fmt.Fprintf(sum, "%q %q %q %q %q", c.Kind, c.Dir, c.Command, c.Files, c.URLs)
+// action identifies a call by what it does and where.
+func (t *Turn) action() string { return digest(t.Call, t.Call.Dir) }
+
+// sameCall is equal before and after a call, whose directory Claude Code reports as its `cd` left it.
+func (t *Turn) sameCall() string { return digest(t.Call, "") }
+
+// digest leaves out the description, which a model rewords on each attempt.
+func digest(c call.Call, dir string) string {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q %q %q %q %q", c.Kind, dir, c.Command, c.Files, c.URLs)
 	if c.Kind == call.MCP || c.Kind == call.Subagent || c.Kind == call.Other {
 		fmt.Fprintf(sum, "%q %q", c.Tool, c.Input)
 	}
@@ -51,14 +58,14 @@ func rulesOf(objections []objection) []string {
 }
 
 // memory is what the mode remembers of a confirmed rule, or "" if nothing.
-func (t *Turn) memory(mode policy.Confirmation, rule string) string {
+func (t *Turn) memory(mode policy.Confirmation, rule, action string) string {
 	switch {
 	case t.Call.Session == "":
 		return ""
 	case mode == policy.ConfirmPerSession:
 		return rule
 	case mode == policy.ConfirmPerAction:
-		return rule + " " + t.action()
+		return rule + " " + action
 	}
 	return ""
 }
@@ -68,12 +75,12 @@ func (t *Turn) waived(mode policy.Confirmation, o objection) bool {
 		return false
 	}
 	known, _ := confirmed.Load(t.Session())
-	return mode == policy.ConfirmNever || slices.Contains(known, t.memory(mode, o.check+"/"+o.Rule))
+	return mode == policy.ConfirmNever || slices.Contains(known, t.memory(mode, o.check+"/"+o.Rule, t.action()))
 }
 
-func (t *Turn) remember(rules []string) {
+func (t *Turn) remember(rules []string, action string) {
 	for _, rule := range rules {
-		if item := t.memory(t.confirmationMode(), rule); item != "" {
+		if item := t.memory(t.confirmationMode(), rule, action); item != "" {
 			_ = confirmed.Update(t.Session(), func(known *[]string) {
 				if !slices.Contains(*known, item) {
 					*known = newest(append(*known, item))
@@ -86,9 +93,9 @@ func (t *Turn) remember(rules []string) {
 func newest[T any](list []T) []T { return list[max(0, len(list)-maxRemembered):] }
 
 func (t *Turn) awaitAnswer(questions []objection, request string) {
-	asked := question{Action: t.action(), Rules: rulesOf(questions), Request: request}
+	asked := question{Call: t.sameCall(), Action: t.action(), Rules: rulesOf(questions), Request: request}
 	_ = unanswered.Update(t.Session(), func(open *[]question) {
-		*open = newest(append(slices.DeleteFunc(*open, func(q question) bool { return q.Action == asked.Action }), asked))
+		*open = newest(append(slices.DeleteFunc(*open, func(q question) bool { return q.Call == asked.Call }), asked))
 	})
 }
 
@@ -99,8 +106,8 @@ func (t *Turn) forgetQuestion() (taken question) {
 	if len(open) == 0 {
 		return taken
 	}
-	action := t.action()
-	matches := func(q question) bool { return q.Action == action }
+	this := t.sameCall()
+	matches := func(q question) bool { return q.Call == this }
 	if slices.ContainsFunc(open, matches) {
 		_ = unanswered.Update(t.Session(), func(open *[]question) {
 			if at := slices.IndexFunc(*open, matches); at >= 0 {
@@ -121,7 +128,7 @@ func noteConfirmation(_ context.Context, t *Turn) error {
 	if asked.Action == "" || t.Failed && !strings.HasPrefix(t.Output(), "Exit code ") {
 		return nil
 	}
-	t.remember(asked.Rules)
+	t.remember(asked.Rules, asked.Action)
 	t.approvals().Withdraw(asked.Request)
 	for _, name := range asked.Rules {
 		check, rule, _ := strings.Cut(name, "/")

@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"guild/hooks/call"
 	"guild/hooks/host"
 )
 
@@ -79,7 +80,10 @@ func (s *server) serve(ctx context.Context) {
 	if event.Kind == host.Stop || event.Kind == host.BeforeTool && skipsGitHooks(event.Call.Host) {
 		watchdog.Reset(s.long)
 	}
-	turn := &Turn{Event: event, asker: s.Program + " " + s.Caller + " " + event.Call.Tool}
+	turn := &Turn{Event: event, asker: s.Program + " " + s.Caller}
+	if event.Call.Kind == call.Files {
+		turn.asker += " " + event.Call.Tool // Codex reports a typed patch as two tools
+	}
 	s.remember(turn)
 	governed, findErr := turn.findProjects()
 	if !governed {

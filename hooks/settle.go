@@ -62,7 +62,7 @@ func (t *Turn) ask(questions []objection) {
 		t.Answer.Deny = t.worded(needsApproval, questions, true) + "\nNo request could be left, so ask a person to do it themselves: " + finding.Printable(t.journal().Clean(err.Error()))
 		t.recordAll(journal.Deny, questions, "", "no request could be left")
 	case granted:
-		t.remember(rulesOf(questions))
+		t.remember(rulesOf(questions), t.action())
 		t.recordAll(journal.Waive, questions, request.ID, "approved")
 	case t.Asking == host.MayAsk:
 		t.Answer.Ask = t.worded(confirm, questions, false) + "\nIf no prompt appears: " + t.howToApprove(request)

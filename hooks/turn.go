@@ -24,7 +24,7 @@ type handler func(context.Context, *Turn) error
 var handlers = [...][]handler{
 	host.SessionStart: {rememberOrigin, rememberWiring, mentionPolicyState},
 	host.Prompt:       nil,
-	host.BeforeTool:   {judgeCall, standInForGitHooks},
+	host.BeforeTool:   {judgeCall, questionOpenShell, standInForGitHooks},
 	host.AfterTool:    {noteConfirmation},
 	host.Stop:         nil,
 	host.ConfigChange: {keepHooks},
@@ -47,7 +47,8 @@ type Turn struct {
 	objections []objection
 	// shared means that a project other than Workspace has objected.
 	shared bool
-	asker  string
+	// asker tells this hook entry from another that the host runs for the same event.
+	asker string
 }
 
 type objection struct {

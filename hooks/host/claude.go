@@ -10,10 +10,14 @@ import (
 
 var claude = adapter{name: "claude", describe: describeClaude, reply: replyClaude, beforeTool: "PreToolUse"}
 
-func describeClaude(e *Event, _ *payload) {
+func describeClaude(e *Event, p *payload) {
 	e.Origin, e.Asking = os.Getenv("CLAUDE_PROJECT_DIR"), Asks
-	attended := os.Getenv("CLAUDE_CODE_SESSION_ATTENDED")
-	if attended == "0" || attended == "" && strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk") {
+	switch attended := os.Getenv("CLAUDE_CODE_SESSION_ATTENDED"); {
+	case p.mode == "dontAsk":
+		e.Call.Unattended = true
+	case attended != "":
+		e.Call.Unattended = attended == "0"
+	case strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk"):
 		e.Call.Unattended = true
 	}
 	// A command that exits non-zero comes as a failure, whose output cannot be replaced.

@@ -178,7 +178,7 @@ func newEvent(a adapter, p *payload) *Event {
 	if c.FromSubagent {
 		c.AgentType = p.agentType
 	}
-	c.Unattended = isSet("CI") || p.mode == "dontAsk"
+	c.Unattended = isSet("CI")
 	return e
 }
 

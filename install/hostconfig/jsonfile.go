@@ -14,7 +14,8 @@ import (
 const (
 	byteOrderMark = "\ufeff"
 	blank         = " \t\r\n"
-	maxNesting    = 200
+	// maxContainers bounds the parser's recursion, which has no limit of its own.
+	maxContainers = 50_000
 )
 
 // jsonFile is a settings file with its comments and layout, edited so that each
@@ -39,8 +40,8 @@ func parseJSON(content []byte) (*jsonFile, error) {
 	if bytes.Contains(text, []byte("\r\n")) {
 		f.newline = "\r\n"
 	}
-	if nesting(text) > maxNesting {
-		return nil, fmt.Errorf("it nests deeper than the limit of %d", maxNesting)
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxContainers {
+		return nil, fmt.Errorf("it has more than the limit of %d objects and lists", maxContainers)
 	}
 	var err error
 	if f.root, err = hujson.Parse(bytes.Clone(text)); err != nil && !f.startEmpty(content != nil, text) {
@@ -57,21 +58,6 @@ func parseJSON(content []byte) (*jsonFile, error) {
 		}
 	}
 	return f, nil
-}
-
-// nesting counts brackets in strings too, which real settings never pile up.
-func nesting(text []byte) (deepest int) {
-	depth := 0
-	for _, c := range text {
-		switch c {
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth = max(0, depth-1)
-		}
-		deepest = max(deepest, depth)
-	}
-	return deepest
 }
 
 // startEmpty gives a root to a file that is missing or holds only space and comments.
