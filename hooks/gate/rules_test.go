@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -236,6 +237,17 @@ func TestWhatCannotBeReadIsDenied(t *testing.T) {
 	f.expectAll("deny unreadable", "echo 'open", "sh -c 'if'")
 	f.expectAll("deny too-large", strings.Repeat("x", 1<<20+1), strings.Repeat("(", 1<<19), strings.Repeat("eval ", 200)+"x")
 	f.expectAll("pass", "cat > big.txt <<'EOF'\n"+strings.Repeat("a line (of text\n", 50_000)+"EOF", strings.Repeat("true && ", 5000)+"true", "", "ls\r\n", "\ufeffls")
+}
+
+func TestLongListsAreJudgedNotRefused(t *testing.T) {
+	f := newFixture(t)
+	var names strings.Builder
+	for i := range 40_000 {
+		fmt.Fprintf(&names, "f%d ", i)
+	}
+	loop := `; do echo "$f"; test -f "$f" && rm "$f"; done`
+	f.expectAll("pass", "for f in "+names.String()+loop)
+	f.expectAll("deny local-file", "for f in "+names.String()+"config/local/app.conf"+loop)
 }
 
 // A remedy that the gate itself refuses would send an agent in circles.

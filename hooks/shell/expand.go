@@ -5,6 +5,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -143,7 +145,7 @@ func (a *analyzer) expanding(word *syntax.Word, run func(*expand.Config) error) 
 			put(&a.files, a.resolve(name), outputs[s])
 			return name, nil
 		},
-		ReadDir2: a.readDir, GlobStar: true, ExtGlob: true, DotGlob: a.dotglob,
+		ReadDir2: a.globber(word), GlobStar: true, ExtGlob: true, DotGlob: a.dotglob,
 	})
 	if err != nil && strings.Contains(err.Error(), "brace expansion") {
 		a.fail(fmt.Errorf("%w: %w", ErrLimit, err))
@@ -189,6 +191,21 @@ func (a *analyzer) chargeReplacement(p *syntax.ParamExp) {
 		with = len(a.literal(p.Repl.With))
 	}
 	a.spend(len(a.Get(p.Param.Value).Str) * (with + 1))
+}
+
+// globber lists folders for a word. For "**" it stays out of node_modules, and stops where find does.
+func (a *analyzer) globber(word *syntax.Word) func(string) ([]fs.DirEntry, error) {
+	deep := slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		lit, isLiteral := part.(*syntax.Lit)
+		return isLiteral && strings.Contains(lit.Value, "**")
+	})
+	start := a.walked
+	return func(dir string) ([]fs.DirEntry, error) {
+		if deep && (filepath.Base(dir) == "node_modules" || a.walked-start > 2*findChangeBudget) {
+			return nil, nil
+		}
+		return a.readDir(dir)
+	}
 }
 
 // maxWalk bounds the entries that globs and finds of one line may look at.

@@ -40,7 +40,8 @@ type findExpression struct {
 	minDepth, maxDepth int
 	// selective is false if the expression takes every file.
 	selective bool
-	nesting   int
+	// size is the number of arguments, which is what testing one file costs.
+	size, nesting int
 }
 
 func (a *analyzer) find(c command) stream {
@@ -56,7 +57,7 @@ func (a *analyzer) find(c command) stream {
 	if split == 0 {
 		starts = []string{"."}
 	}
-	x := &findExpression{args: args[split:], maxDepth: math.MaxInt}
+	x := &findExpression{args: args[split:], maxDepth: math.MaxInt, size: len(args)}
 	x.test = x.or()
 	if len(x.actions) == 0 {
 		tests, action := x.test, x.action("-print")
@@ -117,7 +118,7 @@ func changesFiles(words []string) bool {
 func (a *analyzer) search(x *findExpression, dir string, starts []string, action, budget int) []string {
 	var names []string
 	visit := func(f *found) {
-		if f.depth >= x.minDepth && f.depth <= x.maxDepth {
+		if a.spend(64) && f.depth >= x.minDepth && f.depth <= x.maxDepth && a.spend(4*x.size) {
 			x.test(f)
 		}
 		if slices.Contains(f.actions, action) {
@@ -133,10 +134,10 @@ func (a *analyzer) search(x *findExpression, dir string, starts []string, action
 			names = append(names, start+"/"+effect.Unknown)
 			continue
 		}
-		if a.walkTree(found{name: start, path: root, mode: info.Mode()}, x.maxDepth, budget, visit) || budget == findReadBudget || a.env.Watched == nil {
+		if a.walkTree(found{name: start, path: root, mode: info.Mode()}, x.maxDepth, budget, visit) || budget == findReadBudget {
 			continue
 		}
-		for _, path := range a.env.Watched() {
+		for _, path := range a.watched() {
 			if rest, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rest) {
 				visit(&found{name: start + "/" + filepath.ToSlash(rest), path: path, depth: 1 + strings.Count(filepath.ToSlash(rest), "/")})
 			}
@@ -148,7 +149,8 @@ func (a *analyzer) search(x *findExpression, dir string, starts []string, action
 // walkTree visits breadth first, and reports whether it saw everything. It
 // leaves the inside of node_modules alone, which is large and nobody's work.
 func (a *analyzer) walkTree(root found, maxDepth, budget int, visit func(*found)) bool {
-	for queue := []found{root}; len(queue) > 0 && a.step(); queue = queue[1:] {
+	budget = min(budget, (maxWalk-a.walked)/2)
+	for queue := []found{root}; len(queue) > 0 && a.err == nil; queue = queue[1:] {
 		f := &queue[0]
 		visit(f)
 		if !f.mode.IsDir() || f.pruned || f.depth >= maxDepth || f.depth > 0 && (filepath.Base(f.path) == "node_modules" || among("/proc /sys", f.path)) {

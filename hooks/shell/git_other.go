@@ -24,7 +24,13 @@ func (a *analyzer) gitQuery(g gitCall) stream {
 	case g.verb == "rev-parse" && len(o.given) > 0 && onlyGiven("--show-toplevel --git-dir --git-common-dir --absolute-git-dir --git-path"),
 		g.verb == "ls-files" && onlyGiven("-z -o -m -i -d -c --others --modified --ignored --deleted --cached --exclude-standard --directory"),
 		g.verb == "diff" && o.has("--name-only") && onlyGiven("-z --name-only --cached --staged --diff-filter --relative"):
-		return func() string { return a.askGit(dir, append([]string{g.verb}, g.args...)...) }
+		return func() string {
+			// Nothing depends on which tracked files a reader gets.
+			if a.listBudget() == findReadBudget && !o.has("-o --others") {
+				return effect.Unknown
+			}
+			return a.askGit(dir, append([]string{g.verb}, g.args...)...)
+		}
 	}
 	return nil
 }

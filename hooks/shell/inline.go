@@ -160,7 +160,7 @@ func (p *program) name(i int) {
 			p.perform(c.action, args)
 			return
 		}
-		for _, item := range items {
+		for _, item := range p.thinned(items, maxRounds) {
 			p.perform(c.action, append([][]string{{item}}, args[1:]...))
 		}
 		return

@@ -38,6 +38,7 @@ var inlineCalls = []inlineCall{
 	{names: "read_text read_bytes", action: reads, method: true},
 	{names: "writeFile writeFileSync createWriteStream writeTextFile writeTextFileSync truncateSync file_put_contents outputFileSync", action: writes},
 	{names: "write binwrite truncate", action: writes, owners: "File IO Bun os fs"},
+	{names: "truncate", action: writes, owners: "-"},
 	{names: "write_text write_bytes", action: writes, method: true},
 	{names: "appendFile appendFileSync", action: appends},
 	{names: "unlink", action: deletes, method: true},

@@ -36,16 +36,17 @@ func (p *program) receiver(i int) (owner, value string) {
 	start := i - 1
 	for start > 0 && i-start < maxExpression {
 		t := p.tokens[start-1]
+		if !t.is(")") && !t.is(".") && (t.kind != nameToken || !p.tokens[start].is(".") && !p.tokens[start].is("(")) {
+			break
+		}
 		if t.is(")") {
 			opening := start - 2
 			for opening > 0 && i-opening < maxExpression && p.tokens[opening].partner != start-1 {
 				opening--
 			}
 			start = max(opening, 0)
-		} else if t.is(".") || t.kind == nameToken && (p.tokens[start].is(".") || p.tokens[start].is("(")) {
-			start--
 		} else {
-			break
+			start--
 		}
 	}
 	// require("fs").rm and __import__("os").remove name their owner in a string.

@@ -43,12 +43,7 @@ func (a *analyzer) childPowerShell(c command) stream {
 func (a *analyzer) powerShell(script string) {
 	start, evaluates := len(a.effects), false
 	for _, words := range a.powerShellStatements(script) {
-		for i := len(words) - 2; i >= 0; i-- {
-			if operator := strings.TrimLeft(words[i], "12*"); operator == ">" || operator == ">>" {
-				a.redirectPowerShell(operator, words[i+1])
-				words = slices.Delete(words, i, i+2)
-			}
-		}
+		words = a.redirectPowerShell(words)
 		switch name := strings.ToLower(at(words, 0)); {
 		case among("iex invoke-expression", name):
 			evaluates = true
@@ -67,12 +62,28 @@ func (a *analyzer) powerShell(script string) {
 	}
 }
 
-func (a *analyzer) redirectPowerShell(operator, name string) {
-	if operator == ">>" {
-		a.touch(effect.Append, false, name)
-	} else if name != effect.Unknown {
-		a.touch(effect.Write, false, name)
+// redirectPowerShell emits a statement's redirections and returns its other words.
+func (a *analyzer) redirectPowerShell(words []string) (rest []string) {
+	for i := 0; i < len(words); i++ {
+		operator := strings.TrimLeft(words[i], "12*")
+		if !strings.HasPrefix(operator, ">") {
+			rest = append(rest, words[i])
+			continue
+		}
+		kind, name := effect.Write, strings.TrimLeft(operator, ">")
+		if strings.HasPrefix(operator, ">>") {
+			kind = effect.Append
+		}
+		if name == "" {
+			i++
+			name = at(words, i)
+		}
+		// $null is the usual target, and no file.
+		if !strings.HasPrefix(name, "$") && name != effect.Unknown {
+			a.touch(kind, false, name)
+		}
 	}
+	return rest
 }
 
 // asProgram respells a cmdlet as the program that the tables know.

@@ -57,6 +57,47 @@ func sizeUnit(suffix byte) int64 {
 	return 512
 }
 
+func (a *analyzer) watched() []string {
+	if a.env.Watched == nil {
+		return nil
+	}
+	return a.env.Watched()
+}
+
+// How many items of a list are followed: by a command that runs for each, and by one that takes them all.
+const (
+	maxRounds   = 1000
+	maxOperands = 20_000
+)
+
+// thinned shortens a long list, so that a loop over a large repository stays
+// within the limits. Past the first items it keeps those that could be guarded:
+// a hidden or watched file, or one outside the project.
+func (a *analyzer) thinned(items []string, most int) []string {
+	if len(items) <= most {
+		return items
+	}
+	watched := map[string]bool{}
+	for _, path := range a.watched() {
+		for ; effect.Within(path, a.env.Root) && !watched[path]; path = filepath.Dir(path) {
+			watched[path] = true
+		}
+	}
+	kept := slices.Clone(items[:most])
+	for _, item := range items[most:] {
+		path := filepath.Join(a.dir, item)
+		if filepath.IsAbs(item) {
+			path = item
+		}
+		name, inside := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(a.env.Root)+"/")
+		outside := !inside && !effect.Within(path, a.dir) && strings.Count(name, "/") < 3
+		if watched[path] || outside || strings.Contains("/"+name, "/.") && !strings.HasPrefix(name, ".git/objects") {
+			kept = append(kept, item)
+		}
+	}
+	return append(kept, effect.Unknown)
+}
+
 func searchPattern(o options) (*regexp.Regexp, error) {
 	patterns := o.values("-e --regexp")
 	if len(patterns) == 0 {
@@ -75,10 +116,10 @@ func (a *analyzer) holders(folders []string, o options) stream {
 	return func() string {
 		list := effect.Unknown + "\n"
 		wanted, err := searchPattern(o)
-		if err != nil || a.env.Watched == nil || o.has("--exclude --exclude-dir") {
+		if err != nil || o.has("--exclude --exclude-dir") {
 			return list
 		}
-		for _, path := range a.env.Watched() {
+		for _, path := range a.watched() {
 			included := !o.has("--include") || slices.ContainsFunc(o.values("--include"), func(glob string) bool { return matches(glob, filepath.Base(path)) })
 			searched := slices.ContainsFunc(folders, func(folder string) bool { return effect.Within(path, a.paths.Resolve(dir, folder)) })
 			if included && searched && holds(path, wanted) {

@@ -40,6 +40,9 @@ func (a *analyzer) transfer(c command) stream {
 	if into == "" {
 		sources, destination = sources[:len(sources)-1], sources[len(sources)-1]
 	}
+	if destination == "" {
+		return nil
+	}
 	path := a.resolve(destination)
 	isFolder := into != "" || len(sources) > 1 || strings.HasSuffix(destination, "/") || a.folders[path] || effect.IsDir(path)
 	if !remote && o.has("-T --no-target-directory") || c.name == "ln" && o.has("-n") && a.on(effect.Delete, destination, false).Path != path {
@@ -87,9 +90,13 @@ func (a *analyzer) transferOne(program string, o options, source, target string)
 	if program == "rsync" && o.has("--delete --delete-after --delete-before --delete-during --delete-excluded --del") {
 		a.mirror(source, target, o.values("--exclude"))
 	}
-	if origin := a.resolve(source); effect.IsDir(origin) {
+	switch origin := a.resolve(source); {
+	case effect.IsDir(origin) && among("mv gmv", program):
+		// A folder is renamed whole, and never replaces one that holds anything.
+		a.emit(a.on(effect.Create, target, false))
+	case effect.IsDir(origin):
 		a.overlay(kind, origin, target)
-	} else {
+	default:
 		a.writeFile(kind, target, content, downloaded)
 		if copied := a.resolve(target); origin != "" && copied != "" {
 			put(&a.origins, copied, origin)
@@ -120,9 +127,9 @@ func (a *analyzer) overlay(kind effect.Kind, origin, target string) {
 	}
 	entries, _ := a.readDir(origin)
 	for _, entry := range entries {
-		if name := target + "/" + entry.Name(); entry.IsDir() && entry.Name() != "node_modules" {
+		if name := target + "/" + entry.Name(); entry.IsDir() && a.worthEntering(name) {
 			a.overlay(kind, filepath.Join(origin, entry.Name()), name)
-		} else {
+		} else if !entry.IsDir() {
 			a.emit(a.on(kind, name, false))
 		}
 	}
@@ -144,10 +151,19 @@ func (a *analyzer) mirror(source, target string, excluded []string) {
 				put(&a.swept, name, true)
 			}
 			a.touch(effect.Delete, true, name)
-		case entry.IsDir() && entry.Name() != "node_modules":
+		case entry.IsDir() && a.worthEntering(name):
 			a.mirror(counterpart, name, excluded)
 		}
 	}
+}
+
+// worthEntering keeps the comparison of two large trees to its first part and the folders of watched files.
+func (a *analyzer) worthEntering(name string) bool {
+	if a.walked < findChangeBudget {
+		return filepath.Base(name) != "node_modules"
+	}
+	dir := a.resolve(name)
+	return slices.ContainsFunc(a.watched(), func(path string) bool { return effect.Within(path, dir) })
 }
 
 func (a *analyzer) isEmpty(name string) bool {

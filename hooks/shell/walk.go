@@ -169,7 +169,7 @@ func (a *analyzer) forLoop(c *syntax.ForClause, in stream) stream {
 		items = a.Get("@").List
 	}
 	var outputs []stream
-	for _, item := range representative(items) {
+	for _, item := range a.representative(items) {
 		a.setVar(loop.Name.Value, item)
 		outputs = append(outputs, a.stmts(c.Do, in))
 	}
@@ -177,11 +177,11 @@ func (a *analyzer) forLoop(c *syntax.ForClause, in stream) stream {
 }
 
 // representative spares a counting loop its rounds, and gives an empty one a round to be seen.
-func representative(items []string) []string {
+func (a *analyzer) representative(items []string) []string {
 	if len(items) == 0 || len(items) > 16 && !slices.ContainsFunc(items, func(item string) bool { return !isNumber(item) }) {
 		return []string{effect.Unknown}
 	}
-	return items
+	return a.thinned(items, maxRounds)
 }
 
 func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
@@ -193,7 +193,7 @@ func (a *analyzer) whileLoop(c *syntax.WhileClause, in stream) stream {
 		return filtered(a.stmts(c.Do, nil))
 	}
 	var outputs []stream
-	for _, line := range representative(lines(in.read())) {
+	for _, line := range a.representative(lines(in.read())) {
 		a.stmts(c.Cond, text(line))
 		outputs = append(outputs, a.stmts(c.Do, nil))
 	}

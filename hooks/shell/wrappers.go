@@ -207,7 +207,7 @@ func (a *analyzer) xargs(c command) stream {
 		// An empty list today need not be one when the command runs.
 		return a.run(append(slices.Clip(words), unlisted), nil)
 	default:
-		return a.run(slices.Concat(words, items), nil)
+		return a.run(slices.Concat(words, a.thinned(items, maxOperands)), nil)
 	}
 	return nil
 }
@@ -229,10 +229,10 @@ func (a *analyzer) forEach(words []string, placeholder string, items []string) {
 		items = []string{unlisted}
 	}
 	if i := slices.Index(words, placeholder); i == len(words)-1 && i > 0 && !among("sh bash zsh cp mv ln", programName(words[0])) {
-		a.run(slices.Concat(words[:i], items), nil)
+		a.run(slices.Concat(words[:i], a.thinned(items, maxOperands)), nil)
 		return
 	}
-	for _, item := range items {
+	for _, item := range a.thinned(items, maxRounds) {
 		filled := make([]string, len(words))
 		for i, word := range words {
 			if a.spend(len(word) + strings.Count(word, placeholder)*len(item)) {
