@@ -76,7 +76,7 @@ func checkBranchGoals(_ context.Context, s *Subject, b branch) error {
 				binding = append(binding, g)
 			}
 		}
-		s.checkScopes(c, binding, remains)
+		s.checkScopes(c, binding, remains, len(openAt[c.ID]) > 0)
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (s *Subject) goalAt(commit git.ID, g *goal.Goal) *goal.Goal {
 }
 
 // checkScopes objects to the paths of a commit that none of its goals holds, unless the branch undoes them.
-func (s *Subject) checkScopes(c *Change, goals []*goal.Goal, remains map[string]bool) {
+func (s *Subject) checkScopes(c *Change, goals []*goal.Goal, remains map[string]bool, anyOpen bool) {
 	if len(goals) == 0 {
 		return
 	}
@@ -111,8 +111,9 @@ func (s *Subject) checkScopes(c *Change, goals []*goal.Goal, remains map[string]
 		paths = g.Outside(paths...)
 	}
 	for _, f := range goals[0].CheckScope(paths, func(string) string { return "Undo the change in a further commit." }) {
-		if f.Commit = string(c.ID); goals[0].EndedByPerson() {
-			f.Severity, f.Remedy = finding.Warn, "A person has since closed the goal. Check that the change is meant."
+		// Closing frees everyone but the agent that did it, and a commit does not say who made it.
+		if f.Commit = string(c.ID); !anyOpen || goals[0].EndedByPerson() {
+			f.Severity, f.Remedy = finding.Warn, "The goal is closed. "+isItMeant
 		}
 		s.Report.Add(f)
 	}

@@ -12,6 +12,7 @@ import (
 	"guild/governance/goal"
 	"guild/governance/record"
 	"guild/localenv"
+	"guild/registry/workspace"
 )
 
 func init() { commands = append(commands, goalCommand) }
@@ -157,7 +158,11 @@ func startGoal(in invocation, site record.Site) (*goal.Goal, error) {
 	if content.Scope, err = in.scope(site, in.StringSlice("scope")); err != nil {
 		return nil, err
 	}
-	return goal.Start(in.ctx(), site, content)
+	g, err := goal.Start(in.ctx(), site, content)
+	if w, openErr := workspace.Open(site.Root); err == nil && openErr == nil && !w.Governed {
+		in.err.line("guild: no hook will hold anyone to this goal until you run `guild install`")
+	}
+	return g, err
 }
 
 func amendGoal(in invocation, site record.Site) (*goal.Goal, error) {

@@ -114,7 +114,7 @@ func Decode(path string, content []byte) (*Claim, error) {
 func readAll(paths []string, tree git.ID, read func(path string) ([]byte, error)) (claims []*Claim, err error) {
 	start := record.Claims + prefix(tree)
 	for _, path := range paths {
-		if !strings.HasPrefix(path, start) {
+		if !strings.HasPrefix(path, start) || !strings.HasSuffix(path, record.Extension) {
 			continue
 		}
 		content, err := read(path)

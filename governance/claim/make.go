@@ -18,7 +18,7 @@ import (
 )
 
 // ErrNoCommand means that no person has trusted a verify.command here.
-var ErrNoCommand = errors.New("no verify.command is in force, so there is nothing to run\n" + //nolint:staticcheck,revive // the last line is a hint
+var ErrNoCommand = errors.New("no verify.command is in force, so there is nothing to run\n" + //nolint:staticcheck // the last line is a hint
 	"A person sets one with `guild config set verify.command 'COMMAND'`, or accepts the project's with `guild trust`.")
 
 // Request is a claim that someone wants to make.
@@ -43,6 +43,9 @@ func Make(ctx context.Context, site record.Site, request Request) (*Claim, findi
 		if err := request.choose(&r, c, &report); err != nil {
 			return nil, report, err
 		}
+	}
+	if err := site.Writable(record.Claims); err != nil {
+		return nil, report, err
 	}
 	work, err := Survey(ctx, site)
 	if err != nil {

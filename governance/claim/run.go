@@ -43,6 +43,9 @@ func (r run) execute(ctx context.Context, c *Claim, report *finding.Report) erro
 	cmd.Env = append(cmd.Environ(), runningVariable+"="+r.site.Root)
 	reports := runner.WatchReports(r.site.Root, r.site.Policy.Verify.JUnit, r.command)
 	ended, err := process.Run(ctx, cmd, r.site.Policy.Verify.Timeout)
+	if err == nil && counter.MidLine() {
+		_, err = io.WriteString(output, "\n")
+	}
 	if err != nil {
 		return fmt.Errorf("could not run the command: %w", err)
 	}

@@ -102,7 +102,7 @@ func Decode(path string, content []byte) (r Record, err error) {
 }
 
 // ErrOwnChange is a review by someone who made the change.
-var ErrOwnChange = errors.New("a review does not count from whoever made the change\n" + //nolint:staticcheck,revive // the last line is a hint
+var ErrOwnChange = errors.New("a review does not count from whoever made the change\n" + //nolint:staticcheck // the last line is a hint
 	"Ask a person, or another agent session, to read it and run `guild evidence review NOTE`.")
 
 // maxNote is generous for prose and keeps a pasted log out of the repository.

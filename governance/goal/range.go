@@ -5,6 +5,7 @@ import (
 
 	"guild/governance/finding"
 	"guild/governance/policy"
+	"guild/governance/record"
 )
 
 // History is a goal's record as a range first and last has it. First is from before the range if the goal is.
@@ -30,6 +31,7 @@ func (g *Goal) EndedByPerson() bool { return g.Closed != nil && !g.Closed.By.IsA
 func CheckRange(goals []*Goal, settings policy.Evidence, paths []string) []finding.Finding {
 	// An unconfirmed goal that a person closed was given up.
 	goals = slices.DeleteFunc(slices.Clone(goals), func(g *Goal) bool { return g.EndedByPerson() && !g.IsConfirmed() })
+	paths = slices.DeleteFunc(slices.Clone(paths), record.Is)
 	for _, g := range goals {
 		if g.IsConfirmed() && len(g.Acceptance) > 0 {
 			paths = g.Outside(paths...)
@@ -38,7 +40,9 @@ func CheckRange(goals []*Goal, settings policy.Evidence, paths []string) []findi
 	var findings []finding.Finding
 	uncovered := paths
 	for _, g := range goals {
-		findings = append(findings, g.CheckAlignment(settings, g.covered(paths))...)
+		if own := g.covered(paths); len(own) > 0 {
+			findings = append(findings, g.CheckAlignment(settings, own)...)
+		}
 		uncovered = g.Outside(uncovered...)
 	}
 	return append(findings, withoutGoal(settings, uncovered)...)

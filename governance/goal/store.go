@@ -36,10 +36,10 @@ func Latest(site record.Site) (*Goal, error) {
 	switch {
 	case spare.Goal != nil && site.Sealer.Attests(spare.Goal, spare.Seal):
 		return spare.Goal, nil
-	case kept.Goal != nil || keptErr != nil:
+	case keptErr != nil || kept.Goal != nil && (!kept.Goal.EndedByPerson() || spare.Goal == nil):
 		return kept.Goal, keptErr
 	case spare.Goal != nil:
-		// Anyone can write this file, so its limits count and its confirmation does not.
+		// Anyone can write this file, so it can bring limits, but neither lift one nor bring a confirmation.
 		spare.Goal.Confirmed, spare.Goal.Unattested = nil, true
 	}
 	return spare.Goal, spareErr
@@ -90,6 +90,9 @@ func readPrivate(path string) (private, error) {
 func save(site record.Site, g *Goal) error {
 	content, err := json.Marshal(private{Version: store.Version, Goal: g, Seal: site.Sealer.Seal(g)})
 	if err != nil {
+		return err
+	}
+	if err := site.Writable(sandboxFolder); err != nil {
 		return err
 	}
 	write := func(path string, content []byte) error {

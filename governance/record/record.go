@@ -13,8 +13,10 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -69,7 +71,20 @@ func (s Site) Clean(texts ...*string) (err error) {
 
 // Save writes a record whose texts are clean.
 func (s Site) Save(path string, record any) error {
+	if err := s.Writable(path); err != nil {
+		return err
+	}
 	return store.File{Path: s.Path(path), Mode: store.Shared}.Save(record)
+}
+
+// Writable refuses a path beneath a symbolic link, which a repository could point anywhere.
+func (s Site) Writable(name string) error {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(s.Path(dir)); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is not a folder, and guild will not write through it; move it away", dir)
+		}
+	}
+	return nil
 }
 
 // Read returns a file of the work tree.

@@ -23,7 +23,7 @@ const (
 // fact is one thing that a governing file says.
 type fact struct {
 	effect effect
-	// text completes "adds ..." and "removes ...".
+	// text completes "adds", "changes" and "removes".
 	text string
 	// detail tells facts apart by what is not shown, such as a variable's value.
 	detail string
@@ -45,7 +45,7 @@ func factsOf(k kind, name string, content []byte) ([]fact, error) {
 	case hostSettings:
 		return hostFacts(name, content)
 	case hostPlugin:
-		return []fact{{effect: runs, text: "this version of a plugin that the host runs", detail: string(content)}}, nil
+		return []fact{{effect: runs, text: "a program that the host runs", detail: string(content)}}, nil
 	case hookScript:
 		return scriptFacts(content), nil
 	case hookConfig, workflow:
@@ -75,9 +75,12 @@ func (r *reviewer) compareFacts(k kind, before, after []byte) {
 	for _, f := range lost {
 		at := -1
 		if compare {
-			at = slices.IndexFunc(gained, func(g fact) bool { return rewords(k, f, g) })
+			at = slices.IndexFunc(gained, func(g fact) bool { return g.text == f.text || rewords(k, f, g) })
 		}
 		switch {
+		case at >= 0 && gained[at].text == f.text:
+			r.say(policy.Loosens, "changes "+f.text)
+			gained = slices.Delete(gained, at, at+1)
 		case at >= 0:
 			r.say(policy.Neutral, "now has "+gained[at].text)
 			gained = slices.Delete(gained, at, at+1)

@@ -61,7 +61,7 @@ func (p *pipeline) triggers(root *yaml.Node) {
 				p.add(restricts, "the trigger %s", event.Value)
 			}
 			if filters := store.Child(on, event.Value); guards && on.Kind == yaml.MappingNode && filters != nil && len(filters.Content) > 0 {
-				p.facts = append(p.facts, fact{effect: restricts, text: "this filter on when " + event.Value + " runs guild", detail: flatten(filters)})
+				p.facts = append(p.facts, fact{effect: restricts, text: "a filter on when " + event.Value + " runs guild", detail: flatten(filters)})
 			} else if guards {
 				p.add(restricts, "guild's run on every %s", event.Value)
 			}

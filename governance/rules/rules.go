@@ -101,9 +101,9 @@ func kindOf(name string) kind {
 		return guildPolicy
 	case dir == ".github/hooks/" && extension == ".json":
 		return hostSettings
-	case dir == ".opencode/plugins/" || dir == ".opencode/plugin/":
+	case dir == ".opencode/plugins/" || dir == ".opencode/plugin/" || dir == ".claude/hooks/" && extension != ".md":
 		return hostPlugin
-	case (dir == ".husky/" || dir == ".githooks/" || dir == ".claude/hooks/") && extension != ".md" && base != ".gitignore":
+	case (dir == ".husky/" || dir == ".githooks/") && extension != ".md" && base != ".gitignore":
 		return hookScript
 	case isYAML && (dir == ".github/workflows/" || strings.HasPrefix(dir, ".gitlab/ci/") || strings.HasPrefix(dir, ".github/actions/")):
 		return workflow

@@ -82,12 +82,12 @@ func hostFacts(name string, content []byte) ([]fact, error) {
 	for _, section := range []string{"mcpServers", "mcp_servers", "servers", "mcp"} {
 		servers, _ := root[section].(object)
 		for _, server := range slices.Sorted(maps.Keys(servers)) {
-			facts = append(facts, fact{effect: permits, text: "this definition of the MCP server " + quoted(server), detail: compact(servers[server])})
+			facts = append(facts, fact{effect: permits, text: "the MCP server " + quoted(server), detail: compact(servers[server])})
 		}
 	}
 	leaves("", root, func(key, value string) {
 		if variable, isVariable := strings.CutPrefix(key, "env."); isVariable {
-			facts = append(facts, fact{effect: permits, text: "this value of the environment variable " + variable, detail: value})
+			facts = append(facts, fact{effect: permits, text: "the environment variable " + variable, detail: value})
 		} else if e, meaning := settingEffect(key, value); meaning != "" {
 			facts = append(facts, fact{effect: e, text: fmt.Sprintf("%s: %s, which %s", key, quoted(value), meaning)})
 		}

@@ -7,13 +7,11 @@
 package snapshot
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"hash"
 	"slices"
 	"strconv"
@@ -60,8 +58,9 @@ func build(ctx context.Context, repo git.Repo, entries []entry) (Snapshot, error
 		id, err := repo.EmptyTree(ctx)
 		return Snapshot{ID: id}, err
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.Path, b.Path) })
-	sum, err := hashTree(hashLike(entries[0].ID), entries, 0)
+	// Nearly all are in order already, which a stable sort makes use of.
+	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.Path, b.Path) })
+	sum, err := appendTreeID(nil, hashLike(entries[0].ID), entries, 0)
 	return Snapshot{ID: git.ID(hex.EncodeToString(sum)), entries: entries}, err
 }
 
@@ -72,38 +71,33 @@ func hashLike(id git.ID) hash.Hash {
 	return sha1.New()
 }
 
-// hashTree hashes the folder whose path is the first depth bytes of every entry's.
-// Whole paths in byte order are already in the order of git's trees.
-func hashTree(h hash.Hash, entries []entry, depth int) ([]byte, error) {
-	var body bytes.Buffer
-	for len(entries) > 0 {
+// appendTreeID appends the id of the folder whose path is the first depth bytes
+// of every entry's. The space beyond it holds the tree meanwhile, so one buffer
+// serves all. Whole paths in byte order are already in the order of git's trees.
+func appendTreeID(buffer []byte, h hash.Hash, entries []entry, depth int) (_ []byte, err error) {
+	start := len(buffer)
+	for len(entries) > 0 && err == nil {
 		first, count := entries[0], 1
 		name, _, isFolder := strings.Cut(first.Path[depth:], "/")
-		var sum []byte
-		var err error
 		if isFolder {
 			folder := first.Path[:depth+len(name)+1]
 			for count < len(entries) && strings.HasPrefix(entries[count].Path, folder) {
 				count++
 			}
-			first.Mode = "40000"
-			sum, err = hashTree(h, entries[:count], len(folder))
-		} else if sum, err = hex.DecodeString(string(first.ID)); err != nil {
-			err = fmt.Errorf("git gave %s no object id: %w", first.Path, err)
+			buffer, err = appendTreeID(appendName(buffer, "40000", name), h, entries[:count], len(folder))
+		} else {
+			buffer, err = hex.AppendDecode(appendName(buffer, first.Mode, name), []byte(first.ID))
 		}
-		if err != nil {
-			return nil, err
-		}
-		for _, part := range [...]string{first.Mode, " ", name, "\x00"} {
-			body.WriteString(part)
-		}
-		body.Write(sum)
 		entries = entries[count:]
 	}
 	h.Reset()
-	h.Write([]byte("tree " + strconv.Itoa(body.Len()) + "\x00"))
-	h.Write(body.Bytes())
-	return h.Sum(nil), nil
+	h.Write([]byte("tree " + strconv.Itoa(len(buffer)-start) + "\x00"))
+	h.Write(buffer[start:])
+	return h.Sum(buffer[:start]), err
+}
+
+func appendName(buffer []byte, mode, name string) []byte {
+	return append(append(append(append(buffer, mode...), ' '), name...), 0)
 }
 
 // Diff lists what changes from before to after, in order.

@@ -11,7 +11,7 @@ import (
 )
 
 // scratch runs a script in a new repository that has one commit.
-func scratch(t *testing.T, init, script string) git.Repo {
+func scratch(t testing.TB, init, script string) git.Repo {
 	t.Helper()
 	repo := git.Repo{Dir: t.TempDir()}
 	shell(t, repo, "git init -q "+init+`
@@ -21,7 +21,7 @@ func scratch(t *testing.T, init, script string) git.Repo {
 	return repo
 }
 
-func shell(t *testing.T, repo git.Repo, script string) string {
+func shell(t testing.TB, repo git.Repo, script string) string {
 	t.Helper()
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Dir = repo.Dir
@@ -47,7 +47,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func take(t *testing.T, repo git.Repo) git.ID {
+func take(t testing.TB, repo git.Repo) git.ID {
 	t.Helper()
 	now, err := Take(t.Context(), repo)
 	if err != nil {
@@ -115,5 +115,13 @@ func TestEachEditInsideASubmoduleCounts(t *testing.T) {
 			t.Errorf("writing %q left the id as it was", edit)
 		}
 		seen[id] = true
+	}
+}
+
+func BenchmarkTake(b *testing.B) {
+	repo := scratch(b, "", "for d in $(seq 500); do mkdir d$d; for f in $(seq 20); do echo $d $f >d$d/f$f; done; done; sleep 1; git add -A; echo e >>a/x")
+	b.ReportAllocs()
+	for b.Loop() {
+		take(b, repo)
 	}
 }

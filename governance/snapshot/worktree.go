@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,20 +39,35 @@ func Take(ctx context.Context, repo git.Repo) (Snapshot, error) {
 	return build(ctx, repo, settled)
 }
 
-// listing is git's view of a work tree, as NUL-separated fields.
-type listing struct{ index, changed, untracked []string }
+// listing is git's view of a work tree.
+type listing struct {
+	// files is what ls-files prints: each tracked and untracked path behind a tag, ended by NUL.
+	files string
+	// changed is pairs of a status and a path.
+	changed []string
+}
 
 func list(ctx context.Context, repo git.Repo) (found listing, err error) {
-	var group errgroup.Group
-	ask := func(into *[]string, args ...string) {
-		group.Go(func() (err error) {
-			*into, err = repo.Fields(ctx, append([]string{"-c", "core.fsmonitor=false", "-c", "core.trustctime=true"}, args...)...)
-			return err
-		})
+	strict := func(args ...string) []string {
+		return append([]string{"-c", "core.fsmonitor=false", "-c", "core.trustctime=true"}, args...)
 	}
-	ask(&found.changed, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty")
-	ask(&found.untracked, "ls-files", "-z", "--others", "--exclude-standard")
-	ask(&found.index, "ls-files", "-z", "--stage", "-v")
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		found.changed, err = repo.Fields(ctx, strict("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty")...)
+		return err
+	})
+	group.Go(func() error {
+		// The list is about as long as the index. Growing to that size step by step would cost as much as git does.
+		var files strings.Builder
+		if index, err := os.Stat(filepath.Join(repo.Dir, ".git", "index")); err == nil {
+			files.Grow(int(index.Size()))
+		}
+		return repo.Stream(ctx, nil, func(out io.Reader) error {
+			_, err := io.Copy(&files, out)
+			found.files = files.String()
+			return err
+		}, strict("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")...)
+	})
 	err = group.Wait()
 	return found, err
 }
@@ -62,9 +78,16 @@ func (l listing) sort(root string) (settled, doubtful []entry, nested []string) 
 	for pair := range slices.Chunk(l.changed, 2) {
 		status[pair[1]] = pair[0]
 	}
-	settled = make([]entry, 0, len(l.index)+len(l.untracked))
+	settled = make([]entry, 0, strings.Count(l.files, "\x00"))
+	var untracked []string
 	previous := ""
-	for _, line := range l.index {
+	for line := range strings.SplitSeq(l.files, "\x00") {
+		if path, isUntracked := strings.CutPrefix(line, "? "); isUntracked {
+			untracked = append(untracked, path)
+		}
+		if line == "" || line[0] == '?' {
+			continue
+		}
 		tag, e := line[0], parseStage(line[2:])
 		// An unmerged path has a line for each side.
 		if e.Path == previous || record.Is(e.Path) {
@@ -82,7 +105,7 @@ func (l listing) sort(root string) (settled, doubtful []entry, nested []string) 
 			doubtful = append(doubtful, e)
 		}
 	}
-	for _, path := range l.untracked {
+	for _, path := range untracked {
 		folder, isRepository := strings.CutSuffix(path, "/")
 		switch {
 		case record.Is(path), isRepository && isLinkedWorktree(filepath.Join(root, folder)):

@@ -33,6 +33,9 @@ func (c *Counter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// MidLine reports whether the output so far lacks its last line break.
+func (c *Counter) MidLine() bool { return len(c.line) > 0 }
+
 // Counts returns the result once the output has ended, or nil if no runner was recognised.
 func (c *Counter) Counts() *Counts {
 	c.endLine()
