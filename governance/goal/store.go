@@ -27,12 +27,13 @@ type private struct {
 // privatePath is under the work tree's own git directory, which git removes with it.
 func privatePath(site record.Site) string { return filepath.Join(site.GitDir, "guild", "goal.json") }
 
-func sandboxPath(site record.Site) string { return site.Path(sandboxFolder + "goal.json") }
+// SandboxPath is where the goal in force is kept when it was last changed with .git read-only.
+func SandboxPath(site record.Site) string { return site.Path(sandboxFolder + "goal.json") }
 
 // Latest returns the last goal that was started in this work tree, open or closed, or nil.
 func Latest(site record.Site) (*Goal, error) {
 	kept, keptErr := readPrivate(privatePath(site))
-	spare, spareErr := readPrivate(sandboxPath(site))
+	spare, spareErr := readPrivate(SandboxPath(site))
 	switch {
 	case spare.Goal != nil && site.Sealer.Attests(spare.Goal, spare.Seal):
 		return spare.Goal, nil
@@ -101,7 +102,7 @@ func save(site record.Site, g *Goal) error {
 	if write(privatePath(site), content) == nil {
 		err = os.RemoveAll(site.Path(sandboxFolder))
 	} else if err = write(site.Path(sandboxFolder+".gitignore"), []byte("*\n")); err == nil {
-		err = write(sandboxPath(site), content)
+		err = write(SandboxPath(site), content)
 	}
 	if err != nil {
 		return err

@@ -58,7 +58,7 @@ func (p *pipeline) triggers(root *yaml.Node) {
 			p.add(permits, "the trigger pull_request_target, which gives a fork's pull request the repository's secrets")
 		case "pull_request", "push", "merge_group":
 			if checks {
-				p.add(restricts, "the trigger %s", event.Value)
+				p.add(restricts, "its checks on %s", event.Value)
 			}
 			if filters := store.Child(on, event.Value); guards && on.Kind == yaml.MappingNode && filters != nil && len(filters.Content) > 0 {
 				p.facts = append(p.facts, fact{effect: restricts, text: "a filter on when " + event.Value + " runs guild", detail: flatten(filters)})

@@ -10,7 +10,7 @@ import (
 	"guild/hooks/effect"
 )
 
-func init() { rules = append(rules, goalScope) }
+func init() { rules = append(rules, goalScope, goalKept) }
 
 // goalScope asks before a change to a file that the active goal could not commit.
 func goalScope(k *Case) []Objection {
@@ -68,5 +68,28 @@ func (k *Case) committable(names []string) []string {
 	return slices.DeleteFunc(names, func(name string) bool {
 		_, found := slices.BinarySearch(ignored, "./"+name)
 		return found
+	})
+}
+
+// goalKept stops git from sweeping away a goal that a sandbox made guild keep among the ignored files.
+func goalKept(k *Case) []Objection {
+	return k.Each(func(e effect.Effect) *Objection {
+		if e.Kind != effect.Repository || e.Git.Op != effect.Clean && (e.Git.Op != effect.Stash || !e.Git.Ignored) {
+			return nil
+		}
+		kept := goal.SandboxPath(k.Workspace.Site())
+		if !effect.Exists(kept) {
+			return nil
+		}
+		if e.Git.Op == effect.Clean {
+			paths, err := k.cleaned(e)
+			if err == nil && !slices.ContainsFunc(paths, func(path string) bool { return effect.Within(kept, path) }) {
+				return nil
+			}
+		}
+		return &Objection{
+			Rule: "goal-removed", Verdict: Deny, Message: "`git " + e.Git.Verb + "` would remove the goal in force, " + k.Show(kept),
+			Remedy: "Name the folders to clean, or stash with --include-untracked instead of --all.",
+		}
 	})
 }
