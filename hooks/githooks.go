@@ -76,8 +76,11 @@ func (t *Turn) rehearse(ctx context.Context, r *rehearsal) error {
 			t.Record(journal.Entry{Kind: journal.Warn, Check: f.Check, Rule: f.Rule, Detail: message})
 			continue
 		}
-		if f.Commit != "" && r.rewrote {
+		switch {
+		case f.Commit != "" && r.rewrote:
 			f.Remedy += "\nIf this line already repairs that commit, run `git push` in a call of its own."
+		case f.Commit == "" && f.Path != "" && r.index != nil:
+			f.Remedy += "\nNothing in this line has run. If it is what stages the file, name only the other files, or add this one to .gitignore."
 		}
 		t.Object(f.Check, gate.Objection{Rule: f.Rule, Verdict: gate.Deny, Message: message, Remedy: f.Remedy})
 	}
