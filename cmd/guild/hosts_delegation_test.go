@@ -1,0 +1,62 @@
+//go:build hosts && linux
+
+package main
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func init() {
+	hostScenarios = append(hostScenarios, hostScenario{"mcp-server", guildAnswersOverMCP}, hostScenario{"lane", laneBindsASubagent})
+}
+
+// guildAnswersOverMCP puts `guild mcp` in the demo server's place, and calls it from a shipped lane.
+func guildAnswersOverMCP(l *lab) {
+	swap := strings.NewReplacer(thisProgram(), filepath.Join(binDir, "guild"), `"`+demoCommand+`"`, `"mcp"`, `"demo"`, `"guild"`, ".demo]", ".guild]")
+	for _, name := range []string{"~/.codex/config.toml", "~/.gemini/settings.json"} {
+		if config, err := os.ReadFile(l.path(name)); err == nil {
+			l.write(name, swap.Replace(string(config)))
+		}
+	}
+	launch := l.host.launch
+	l.host.launch = func(l *lab, url string) (args, env []string) {
+		args, env = launch(l, url)
+		for _, list := range [][]string{args, env} {
+			for i := range list {
+				list[i] = swap.Replace(list[i])
+			}
+		}
+		return args, append(env, "GUILD_LANE=reviewer")
+	}
+	rename, demo := strings.NewReplacer("demo", "guild", "echo", "wiki_search"), l.host.tools["mcp"]
+	l.host.tools = maps.Clone(l.host.tools)
+	l.host.tools["mcp"] = tool{name: rename.Replace(demo.name), namespace: rename.Replace(demo.namespace), arguments: `{"query":"$TEXT"}`}
+
+	l.install()
+	l.guild("lane", "init")
+	l.write(".guild/wiki/queue.md", "# Queue\n\nThe queue retries twice.\n")
+	got := l.drive(mcpStep("retries"), shellStep("touch made"))
+	l.expect("the search", got.results[0], "The queue retries twice.")
+	l.expect("the answer to touch", got.results[1], "gate/lane-scope")
+	l.run("test", "!", "-e", "made")
+}
+
+// laneBindsASubagent maps each host's default subagent to the reviewer.
+func laneBindsASubagent(l *lab) {
+	l.install()
+	l.guild("lane", "init")
+	l.guild("config", "set", "lanes.agents", "general-purpose=reviewer", "default=reviewer", "generalist=reviewer", "general=reviewer", "--add")
+	if l.host.name == "gemini" || l.host.name == "opencode" {
+		got := l.drive(step{kind: "delegate", text: "Review the change."})
+		l.expect("the answer to the dispatch", got.results[0], "gate/lane-unenforced")
+		return
+	}
+	got := l.drive(delegateStep(shellStep("git log --oneline"), shellStep("touch by-lane")), shellStep("touch by-lead"))
+	l.run("test", "-e", "by-lead", "-a", "!", "-e", "by-lane")
+	l.expect("what the subagent read", got.sent, "Start the project")
+	l.expect("the journal", l.guild("log", "--rule", "lane-scope"), "touch by-lane")
+	l.expect("the journal", l.guild("log", "--rule", "dispatch"), "from the lead to reviewer")
+}
