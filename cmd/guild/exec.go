@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -53,6 +54,9 @@ func runExec(in invocation) error {
 		if err := in.wantArgs(1, -1); err != nil {
 			return err
 		}
+		if err := asTheGateReadsIt(in); err != nil {
+			return err
+		}
 	}
 	w, err := in.workspace()
 	if err != nil {
@@ -79,6 +83,18 @@ func runExec(in invocation) error {
 		return exitStatus(code)
 	}
 	return err
+}
+
+// asTheGateReadsIt refuses a command line that would run something other than
+// what the gate judged: the words after "--", in the shell's own directory.
+func asTheGateReadsIt(in invocation) error {
+	if at := slices.Index(os.Args, "--"); at < 0 || !slices.Equal(os.Args[at+1:], in.Args().Slice()) {
+		return in.usage("put the whole command after --")
+	}
+	if in.IsSet("path") && actor.Current().IsAgent() {
+		return in.usage("in an agent's shell, use `cd DIR && guild exec` in place of --path")
+	}
+	return nil
 }
 
 func sameFile(a, b *os.File) bool {

@@ -73,7 +73,7 @@ func TestAgreesWithTheReferenceLibrary(t *testing.T) {
 	payload := string(must(ours.DecodeB64Payload()))
 	for statement, want := range map[string]string{
 		payload: "",
-		strings.Replace(payload, "a.md", "../a.md", 1):     "malformed",
+		strings.Replace(payload, "a.md", "../a.md", 1):      "malformed",
 		strings.Replace(payload, string(Audit), "other", 1): "malformed",
 	} {
 		theirs, got := must(must(dsse.NewEnvelopeSigner(key)).SignPayload(t.Context(), payloadType, []byte(statement))), ""

@@ -35,7 +35,9 @@ func TrackedKeys(ctx context.Context, p project.Project, revision string) (Keyri
 			return Keyring{}, fmt.Errorf("%q is no revision of this clone; fetch it first", revision)
 		}
 		names, err = p.Git().Fields(ctx, "ls-tree", "-z", "--name-only", string(tree), KeysFolder+"/")
-		read = func(name string) ([]byte, error) { return p.Git().Output(ctx, "cat-file", "blob", string(tree)+":"+name) }
+		read = func(name string) ([]byte, error) {
+			return p.Git().Output(ctx, "cat-file", "blob", string(tree)+":"+name)
+		}
 	}
 	var ring Keyring
 	for _, name := range names {

@@ -133,7 +133,9 @@ func AnyHost(l Lane) bool { return len(l.Network) > 0 }
 func Secret(name string) Need { return func(l Lane) bool { return slices.Contains(l.Secrets, name) } }
 
 // Delegate is the need to dispatch work to a lane.
-func Delegate(name string) Need { return func(l Lane) bool { return slices.Contains(l.Delegates, name) } }
+func Delegate(name string) Need {
+	return func(l Lane) bool { return slices.Contains(l.Delegates, name) }
+}
 
 // Current is the need not to have expired.
 func Current(now time.Time) Need {

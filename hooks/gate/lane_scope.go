@@ -108,12 +108,12 @@ func (k *Case) repositoryNeeds(e effect.Effect, need needs) {
 
 // delegation lets work pass only to a lane that the caller names and that cannot be wider than the caller's.
 func (k *Case) delegation(need needs) {
-	names := k.lanesOf(k.Call.Delegate)
+	names := k.lanesOf(k.delegate())
 	if inherited := lane.OfProcess(); len(names) == 0 && inherited != "" {
 		names = []string{inherited}
 	}
 	if len(names) == 0 {
-		need(fmt.Sprintf("the subagent type %q has no lane", k.Call.Delegate), "delegates", never)
+		need(fmt.Sprintf("the subagent type %q has no lane", k.delegate()), "delegates", never)
 		return
 	}
 	for _, name := range names {

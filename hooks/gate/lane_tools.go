@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func (k *Case) toolUses() (uses []toolUse) {
 		}
 	case call.Files:
 		for _, file := range c.Files {
-			path := k.paths.Resolve(k.paths.Resolve(k.Workspace.Root, c.Dir+"/."), file.Path)
+			path := k.paths.Resolve(k.callDir(), file.Path)
 			add(whole+" on "+k.Show(path), k.pathMatcher(path), fileToolNames(file.Access)...)
 		}
 	case call.Fetch:
@@ -99,6 +100,9 @@ func commandMatcher(words []string) func(string) bool {
 		return !strings.Contains(words[0], " ") && (wildcard(pattern, command) || wildcard(strings.TrimSuffix(pattern, " *"), command))
 	}
 }
+
+// callDir is the physical directory in which the call runs.
+func (k *Case) callDir() string { return k.paths.Resolve(k.Workspace.Root, cmp.Or(k.Call.Dir, ".")) }
 
 func (k *Case) pathMatcher(path string) func(string) bool {
 	name, inside := k.Workspace.Relative(path)

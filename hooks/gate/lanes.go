@@ -41,6 +41,17 @@ func (k *Case) lanesOf(agentType string) []string {
 	return lane.OfAgent(k.Workspace.Project, k.Workspace.Policy.Lanes, agentType)
 }
 
+// delegate is the type of subagent that a dispatch starts, which is the host's default if it names none.
+func (k *Case) delegate() string {
+	switch {
+	case k.Call.Delegate != "" || k.Call.Kind != call.Subagent:
+		return k.Call.Delegate
+	case k.Call.Host == "codex":
+		return "default"
+	}
+	return "general-purpose"
+}
+
 func (k *Case) mandate(names []string) (lane.Mandate, error) {
 	w := k.Workspace
 	return lane.Load(w.Project, w.Policy.Lanes, w.Declared.Values, names...)
@@ -102,13 +113,13 @@ func (k *Case) dispatchRules() []Objection {
 	if k.Call.Kind != call.Subagent {
 		return nil
 	}
-	settings, target := k.Workspace.Policy.Lanes, k.lanesOf(k.Call.Delegate)
+	settings, target := k.Workspace.Policy.Lanes, k.lanesOf(k.delegate())
 	inherited := lane.OfProcess()
 	switch {
 	case len(target) == 0 && inherited == "" && settings.BlockUnmarked:
 		return []Objection{{
 			Rule: "lane-unmarked", Verdict: Deny,
-			Message: fmt.Sprintf("the subagent type %q has no lane, and the project sets lanes.block_unmarked", k.Call.Delegate),
+			Message: fmt.Sprintf("the subagent type %q has no lane, and the project sets lanes.block_unmarked", k.delegate()),
 			Remedy:  "Dispatch to a type that has one; `guild lane list` shows the lanes.",
 		}}
 	case len(target) > 0 && !slices.Equal(target, []string{inherited}) && !among(typedSubagentHosts, k.Call.Host) && settings.BlockUnenforced:
@@ -148,8 +159,8 @@ func Account(ctx context.Context, w *workspace.Workspace, c call.Call, effects [
 			entries = append(entries, entry)
 		}
 	}
-	if target := k.lanesOf(c.Delegate); c.Kind == call.Subagent && len(names)+len(target)+len(w.Policy.Lanes.Agents) > 0 {
-		entry.Kind, entry.Rule, entry.Subject = journal.Note, "dispatch", c.Delegate
+	if target := k.lanesOf(k.delegate()); c.Kind == call.Subagent && len(names)+len(target)+len(w.Policy.Lanes.Agents) > 0 {
+		entry.Kind, entry.Rule, entry.Subject = journal.Note, "dispatch", k.delegate()
 		entry.Detail = "from " + cmp.Or(strings.Join(names, " and "), "the lead") + " to " + cmp.Or(strings.Join(target, " and "), "no lane")
 		entries = append(entries, entry)
 	}

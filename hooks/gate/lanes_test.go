@@ -213,6 +213,9 @@ func TestLanesCannotWriteTheWiki(t *testing.T) {
 	f.expectIn("builder", "deny lane-wiki", "echo x >> notes/page.md", "cd .guild/wiki && touch a", "rm -r .guild", "mv .guild/wiki/page.md .", "sed -i s/a/b/ notes/page.md",
 		"ln -s .guild/wiki w && touch w/a", "ln .guild/wiki/page.md hard", "cp -l notes/page.md hard", "prettier --write notes", `python3 -c "open('.guild/wiki/a','w')"`,
 		"git checkout HEAD -- .guild/wiki", "guild wiki add Title README.md", "guild --json wiki promote a")
+	for arguments, want := range map[string]string{`{"files":[{"path":"notes/a.md"}]}`: "deny lane-wiki", `{"path":"src/a.md"}`: outOfScope} {
+		f.expect(want, f.in("builder", call.Call{Kind: call.MCP, Tool: "mcp__fs__write", Server: "fs", ServerTool: "write", Input: []byte(arguments)}))
+	}
 	f.expectIn("builder", "pass", "grep -r page .guild/wiki", "touch .guild-wiki wiki", "git diff .guild/wiki")
 
 	f.expectAll("pass", "echo 'The queue retries twice.' > .guild/wiki/queue.md")

@@ -6,9 +6,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"guild/governance/input"
 	"guild/governance/project"
 	"guild/governance/wiki"
+	"guild/hooks/call"
 	"guild/hooks/effect"
 )
 
@@ -17,16 +20,12 @@ const wikiPath = "/" + project.Folder + "/" + wiki.Folder + "/"
 
 // wikiWrites keeps lanes out of the wiki, and makes the lead's own edits pass what `guild wiki add` would.
 func wikiWrites(k *Case) []Objection {
-	inLane, flagged := len(k.laneNames()) > 0, sync.OnceValue(k.writesFlaggedText)
+	if len(k.laneNames()) > 0 {
+		return k.laneWikiWrites()
+	}
+	flagged := sync.OnceValue(k.writesFlaggedText)
 	return k.Each(func(e effect.Effect) *Objection {
 		switch {
-		case inLane:
-			if what := k.reachesWiki(e); what != "" {
-				return &Objection{
-					Rule: "lane-wiki", Verdict: Deny, Final: true,
-					Message: what + ", and the wiki is read-only in a lane", Remedy: "Put the note in your report, so that the lead can add it.",
-				}
-			}
 		case !e.Changes() || !slices.ContainsFunc(e.Paths(), inWiki):
 		case wiki.IsPaused(k.Workspace.Project):
 			return &Objection{
@@ -47,10 +46,53 @@ func inWiki(path string) bool {
 	return strings.Contains(strings.ToLower(filepath.ToSlash(path))+"/", wikiPath)
 }
 
-// reachesWiki says how an effect could change the wiki, or "".
-func (k *Case) reachesWiki(e effect.Effect) string {
+func (k *Case) laneWikiWrites() (objections []Objection) {
+	object := func(what string) {
+		objections = append(objections, Objection{
+			Rule: "lane-wiki", Verdict: Deny, Final: true,
+			Message: what + ", and the wiki is read-only in a lane", Remedy: "Read it with your file tools, and put any note in your report for the lead to add.",
+		})
+	}
 	folder := k.paths.Resolve("", k.Workspace.Tracked(wiki.Folder))
 	within := func(path string) bool { return inWiki(path) || effect.WithinFold(path, folder) }
+	for _, e := range k.Effects {
+		if what := k.reachesWiki(e, folder, within); what != "" {
+			object(what)
+		}
+	}
+	// A tool whose effects are unknown may write any path that it is given.
+	if c := k.Call; c.Kind == call.MCP && c.Server != "guild" || c.Kind == call.Other && !k.isBookkeeping() {
+		isPage := func(text string) bool {
+			return !strings.Contains(text, "\n") && within(k.paths.Resolve(k.callDir(), text))
+		}
+		if anyString(gjson.ParseBytes(c.Input), isPage) {
+			object(c.Tool + " is given a path in the wiki")
+		}
+	}
+	return objections
+}
+
+// anyString reports whether a string in a tool's arguments passes the test. What is nested too deeply to read does.
+func anyString(arguments gjson.Result, test func(string) bool) bool {
+	const maxDepth = 32
+	level := []gjson.Result{arguments}
+	for range maxDepth {
+		var next []gjson.Result
+		for _, value := range level {
+			if value.Type == gjson.String && test(value.Str) {
+				return true
+			}
+			if value.Type == gjson.JSON {
+				value.ForEach(func(_, child gjson.Result) bool { next = append(next, child); return true })
+			}
+		}
+		level = next
+	}
+	return len(level) > 0
+}
+
+// reachesWiki says how an effect could change the wiki, or "".
+func (k *Case) reachesWiki(e effect.Effect, folder string, within func(string) bool) string {
 	switch {
 	case e.Changes():
 		sweeps := e.Recursive && e.Kind == effect.Delete && effect.WithinFold(folder, e.Path) && effect.Exists(folder)

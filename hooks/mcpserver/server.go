@@ -50,7 +50,9 @@ func (s Server) Serve(ctx context.Context) error {
 		case "journal":
 			add(s, server, tool, readJournal)
 		case "status":
-			add(s, server, tool, func(ctx context.Context, w *workspace.Workspace, _ struct{}) (any, error) { return s.Status(ctx, w), nil })
+			add(s, server, tool, func(ctx context.Context, w *workspace.Workspace, _ struct{}) (any, error) {
+				return s.Status(ctx, w), nil
+			})
 		case "wiki_search":
 			add(s, server, tool, searchWiki)
 		}

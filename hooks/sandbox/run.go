@@ -88,16 +88,16 @@ func (p *Plan) Run(ctx context.Context, streams Streams) (int, error) {
 		err = errors.Join(err, stderr.Close())
 	}
 
-	stopped := func(code int, rule, why string) (int, error) {
+	stopped := func(code int, rule, why string) int {
 		streams.Notice(why)
 		p.record(journal.Deny, rule, why)
-		return code, nil
+		return code
 	}
 	switch {
 	case limit.left.Load() < 0:
-		return stopped(ExitTooMuchOutput, "output-cap", fmt.Sprintf("stopped the command after %d MiB of output (exec.max_output_mib); have it write to a file", p.MaxOutput>>20))
+		return stopped(ExitTooMuchOutput, "output-cap", fmt.Sprintf("stopped the command after %d MiB of output (exec.max_output_mib); have it write to a file", p.MaxOutput>>20)), nil
 	case result.TimedOut:
-		return stopped(ExitTimedOut, "timeout", fmt.Sprintf("stopped the command and all that it started after %s (--timeout, exec.timeout_seconds)", l.timeout))
+		return stopped(ExitTimedOut, "timeout", fmt.Sprintf("stopped the command and all that it started after %s (--timeout, exec.timeout_seconds)", l.timeout)), nil
 	case errors.Is(err, syscall.EPIPE): // the reader has had enough, as in `| head`
 		return result.ExitCode, nil
 	}
@@ -148,7 +148,7 @@ func (p *Plan) prepare(env []string) (l launch, temp string, err error) {
 	if err != nil {
 		return l, "", fmt.Errorf("could not make a temp folder for the command; set TMPDIR: %w", err)
 	}
-	l.Writable, l.env = append(slices.Clone(l.Writable), temp), append(env, "TMPDIR="+temp, "PWD="+p.dir)
+	l.Writable, l.env = slices.Concat(l.Writable, []string{temp}), slices.Concat(env, []string{"TMPDIR=" + temp, "PWD=" + p.dir})
 	return l, temp, nil
 }
 

@@ -6,6 +6,7 @@ tools:
   - Edit
   - Bash
   - mcp__guild__*
+  - guild_wiki_search # OpenCode's name for one of those
 paths: ["*"]
 # network: [registry.npmjs.org]   # hosts that its commands may name
 # secrets: [STAGING_TOKEN]        # for guild exec --secret

@@ -21,4 +21,5 @@ tools:
   - Bash(guild wiki search *)
   - Bash(guild wiki show *)
   - mcp__guild__*
+  - guild_wiki_search # OpenCode's name for one of those
 network: ["*"]
