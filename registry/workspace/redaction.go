@@ -1,10 +1,14 @@
 package workspace
 
 import (
+	"fmt"
 	"os"
 	"sync"
 
+	"guild/governance/approval"
 	"guild/governance/journal"
+	"guild/governance/pins"
+	"guild/governance/policy"
 	"guild/governance/secrets"
 	"guild/governance/store"
 )
@@ -16,11 +20,15 @@ type Redaction struct {
 	Err error
 	// InvalidPatterns are the project's own patterns that were skipped.
 	InvalidPatterns []error
+	// Known holds the values of the registered files.
+	Known []secrets.Known
 }
 
 // redaction is built on first use: most hook calls store and print nothing.
 type redaction struct {
 	build func() Redaction
+	// consent is asked once, so that one grant covers all that a command writes.
+	consent func() error
 }
 
 func (w *Workspace) resetRedaction() {
@@ -28,22 +36,68 @@ func (w *Workspace) resetRedaction() {
 		known, err := w.Local.Values()
 		home, _ := os.UserHomeDir()
 		redactor, invalid := secrets.NewRedactor(secrets.RedactOptions{Known: known, Home: home, Patterns: w.Policy.Secrets.RedactPatterns})
-		return Redaction{Redactor: redactor, Err: err, InvalidPatterns: invalid}
+		return Redaction{Redactor: redactor, Err: err, InvalidPatterns: invalid, Known: known}
 	})
+	w.consent = sync.OnceValue(w.askToWriteUnscrubbed)
+}
+
+// WithoutProject returns the default policy and redaction, for a command that also works outside a repository.
+func WithoutProject() *Workspace {
+	w := &Workspace{}
+	w.Enforce(policy.Values{})
+	return w
 }
 
 // Redaction returns the redactor for tokens, registered values, the home path and the project's patterns.
 func (w *Workspace) Redaction() Redaction { return w.build() }
 
-// Scrub redacts text that is about to be stored. With an error, the text has been through the built-in rules only.
+// Scrub redacts text that is shown or journalled. With an error, the text has been through the built-in rules only.
 func (w *Workspace) Scrub(text string) (string, error) {
 	redaction := w.Redaction()
 	return redaction.Redact(text), redaction.Err
 }
 
+// ScrubDurable is Scrub for text that a team will share. A failure leaves a
+// request for approval, and stands until a person grants it or removes its cause.
+func (w *Workspace) ScrubDurable(text string) (string, error) {
+	clean, err := w.Scrub(text)
+	if err != nil {
+		err = w.consent()
+	}
+	return clean, err
+}
+
+func (w *Workspace) askToWriteUnscrubbed() error {
+	cause := w.Redaction().Err
+	need := approval.Need{
+		By: w.Actor, Check: "redaction", Rule: "scrub-failure", Action: cause.Error(), Asker: "guild",
+		Subject: "write to .guild/ without checking the text against every registered file", Reason: cause.Error(),
+	}
+	// The cause is guild's own text, which a policy of dropping fields must not hide from the person.
+	j := journal.Open(w.Project, policy.Secrets{}, w.Scrub)
+	request, granted, err := approval.Open(w.Project, j).Require(need)
+	entry := journal.Entry{Kind: journal.Ask, Check: need.Check, Rule: need.Rule, Host: w.Actor.Host, Session: w.Actor.Session, Request: request.ID, Detail: need.Reason}
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w\nMake the file readable", cause)
+	case granted:
+		entry.Kind, cause = journal.Waive, nil
+	default:
+		cause = fmt.Errorf("%w\nMake the file readable, or go on without its values. %s", cause, request.Remedy())
+	}
+	j.Append(entry)
+	return cause
+}
+
 // Record returns a file under .guild/ whose text is scrubbed as it is written.
 func (w *Workspace) Record(elem ...string) store.File {
-	return store.File{Path: w.Tracked(elem...), Mode: store.Shared, Scrub: w.Scrub}
+	return store.File{Path: w.Tracked(elem...), Mode: store.Shared, Scrub: w.ScrubDurable}
+}
+
+// Pins returns the project's MCP pins, whose text is scrubbed as it is written.
+func (w *Workspace) Pins() pins.Store {
+	home, _ := os.UserHomeDir()
+	return pins.Store{Project: w.Project, UserHome: home, Scrub: w.ScrubDurable}
 }
 
 // Journal returns this clone's journal.

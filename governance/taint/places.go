@@ -1,0 +1,53 @@
+package taint
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The lists are space-separated and in lower case.
+const (
+	instructionNames = "claude.md claude.local.md agents.md agents.override.md gemini.md soul.md skill.md copilot-instructions.md .cursorrules .windsurfrules .clinerules " +
+		".mcp.json opencode.json opencode.jsonc .envrc"
+	hostFolders = ".claude .codex .gemini .cursor .opencode .agents .copilot .github .windsurf .vscode"
+	// loadedFolders are those in a host's folder that it reads instructions or code from.
+	loadedFolders = "skills skill agents agent commands command rules prompts instructions chatmodes output-styles hooks plugins plugin extensions " +
+		"memory memories agent-memory agent-memory-local mcp.json mcp-config.json"
+	startupFiles = ".bashrc .bash_profile .bash_login .bash_aliases .bash_logout .bashrc.d .profile .zshrc .zshenv .zprofile .zlogin .config/fish .config/powershell " +
+		".config/autostart .config/systemd/user .config/opencode library/launchagents documents/powershell documents/windowspowershell .claude.json memory.md"
+)
+
+// Persistent reports whether later agent sessions or shells take instructions
+// from a file, or from a folder and what is in it. Both paths are absolute.
+func Persistent(file, home string) bool {
+	file, home = strings.ToLower(filepath.ToSlash(file)), strings.ToLower(filepath.ToSlash(home))
+	if among(instructionNames, path.Base(file)) {
+		return true
+	}
+	if rest, inHome := strings.CutPrefix(file, home+"/"); inHome {
+		for name := range strings.FieldsSeq(startupFiles) {
+			if after, found := strings.CutPrefix(rest, name); found && (after == "" || after[0] == '/') {
+				return true
+			}
+		}
+	}
+	parts := strings.Split(file, "/")
+	for i, part := range parts[:len(parts)-1] {
+		// Claude Code keeps a project's memory in projects/NAME/memory.
+		if among(hostFolders, part) && (among(loadedFolders, parts[i+1]) || parts[i+1] == "projects" && slices.Index(parts[i+1:], "memory") == 2) {
+			return true
+		}
+	}
+	return false
+}
+
+func among(list, word string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == word {
+			return true
+		}
+	}
+	return false
+}
