@@ -1,14 +1,102 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/audit"
+	"guild/governance/finding"
+	"guild/hooks/gate"
+	"guild/registry/workspace"
+)
 
 func init() { commands = append(commands, auditCommand) }
 
 func auditCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "audit",
-		Usage:       "scan what is already in the project",
-		Description: "Example: guild audit secrets --history",
-		Subcommands: []*cli.Command{auditSecretsCommand()},
+		Name:  "audit",
+		Usage: "review skills, hooks, plugins, agent settings, MCP servers or secrets",
+		Description: `Reads the project's skills, agent definitions, plugins, hook scripts, instructions
+and host settings, and runs none of them. The report goes to .guild/audit/DATE.md,
+and the next audit says what has changed since.
+
+Example: guild audit --dry-run`,
+		Flags:       []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "write no report"}, auditUserFlag(), sarifFlag()},
+		Subcommands: []*cli.Command{auditSkillsCommand(), auditMCPCommand(), auditSecretsCommand()},
+		Action:      action(runAudit),
 	}
+}
+
+func auditUserFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "user", Usage: "also read what the hosts load from your home folder"}
+}
+
+func runAudit(in invocation) error {
+	if in.NArg() > 0 {
+		return in.usage("unknown command %q", in.Args().First())
+	}
+	w, err := in.workspace()
+	if err != nil {
+		return err
+	}
+	result, err := in.audit(w, audit.Scope{})
+	if err != nil {
+		return err
+	}
+	saved := ""
+	if !in.Bool("dry-run") {
+		if saved, err = result.Save(w.Project, w.ScrubDurable, time.Now()); err != nil {
+			return err
+		}
+	}
+	return in.showAudit(result, saved)
+}
+
+// audit compares with the last report, unless the scope names paths of its own.
+func (in invocation) audit(w *workspace.Workspace, scope audit.Scope) (result audit.Result, err error) {
+	if scope.Project = w.Project; in.Bool("user") {
+		if scope.UserHome, err = os.UserHomeDir(); err != nil {
+			return result, err
+		}
+	}
+	result, err = audit.Run(in.ctx(), audit.Options{Scope: scope, Policy: w.Policy.Input, Redactor: w.Redaction().Redactor, Shell: gate.Evidence})
+	if err == nil && len(scope.Paths) == 0 && w.Root != "" {
+		err = result.Compare(scope)
+	}
+	return result, err
+}
+
+type auditDocument struct {
+	finding.Document
+	Files    []audit.File `json:"files"`
+	Removed  []string     `json:"removed"`
+	Previous string       `json:"previous,omitempty"`
+	Report   string       `json:"report,omitempty"`
+}
+
+func (in invocation) showAudit(result audit.Result, saved string) error {
+	return in.auditReport(result.Report, auditDocument{result.Report.Document(), result.Files, result.Removed, result.Previous, saved}, func() {
+		in.out.line("%s", result.Tally())
+		if saved != "" {
+			in.out.line("Report: %s", saved)
+		}
+	})
+}
+
+// auditReport is report for a command whose JSON and text say more than the findings.
+func (in invocation) auditReport(report finding.Report, document any, inventory func()) error {
+	if in.Bool("sarif") {
+		return in.report(report)
+	}
+	err := in.show(document, func() {
+		in.out.findings(report)
+		inventory()
+		in.out.summary(report)
+	})
+	if err == nil && report.Verdict() == finding.Blocked {
+		return errProblem
+	}
+	return err
 }

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"guild/governance/input"
+	"guild/governance/journal"
+	"guild/governance/session"
+	"guild/governance/taint"
+)
+
+func init() { commands = append(commands, clearCommand) }
+
+func clearCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "clear",
+		Usage:     "lift the restrictions on an agent session that read a planted instruction",
+		ArgsUsage: "[SESSION]",
+		Description: `SESSION is the id that guild's refusal names, or its start. Without one, the only
+flagged session is cleared; if there are several, they are listed. Only a person can.
+
+Example: guild clear 3f9a`,
+		Action: action(runClear),
+	}
+}
+
+type clearResult struct {
+	Version int                `json:"version"`
+	Cleared []taint.Restricted `json:"cleared"`
+}
+
+func runClear(in invocation) error {
+	if err := in.wantArgs(0, 1); err != nil {
+		return err
+	}
+	w, err := in.workspace()
+	if err != nil {
+		return err
+	}
+	if err := w.Actor.RequirePerson("clear a flagged session"); err != nil {
+		return err
+	}
+	id := strings.ToLower(in.Args().First())
+	chosen := slices.DeleteFunc(taint.List(w.Project), func(s taint.Restricted) bool { return !strings.HasPrefix(s.Session, id) })
+	switch {
+	case len(chosen) > 1:
+		message := "several sessions are flagged; name one:"
+		for _, s := range chosen {
+			message += fmt.Sprintf("\nguild clear %s    # %s, since %s: %v", s.Session, s.Host, s.Since.Local().Format(time.DateTime), s.Classes)
+		}
+		return errors.New(message)
+	case len(chosen) == 0 && id != "":
+		return fmt.Errorf("no flagged session %q is in this repository", id)
+	}
+	for _, s := range chosen {
+		if err := taint.Clear(session.Of(w.Project, s.Session)); err != nil {
+			return err
+		}
+		w.Journal().Append(journal.Entry{Kind: journal.Approve, Check: input.Check, Rule: "clear", Host: s.Host, Session: s.Session, Source: "guild clear"})
+	}
+	return in.show(clearResult{Version: 1, Cleared: chosen}, func() {
+		if len(chosen) == 0 {
+			in.out.line("No session is flagged.")
+			return
+		}
+		in.out.line("Cleared session %s. It still counts as having read remote content.", chosen[0].Session)
+	})
+}

@@ -1,0 +1,56 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"guild/governance/policy"
+	"guild/governance/secrets"
+	"guild/governance/store"
+	"guild/governance/taint"
+	"guild/hooks/call"
+	"guild/hooks/effect"
+)
+
+// maskedWrites keeps an agent that was shown a placeholder from saving it over the real value.
+func maskedWrites(k *Case) (objections []Objection) {
+	w := k.Workspace
+	if w.Policy.Input.Redact == policy.RedactNothing {
+		return nil
+	}
+	check := func(path, text string, whole bool) {
+		saved, err := store.Read(path)
+		if err != nil {
+			return
+		}
+		masker, content := taint.NewMasker(w.Policy.Secrets, w.Redaction().Known, ""), string(secrets.Text(saved))
+		if whole && masker.Overwrites(text, k.Show(path), content) || !whole && masker.Misquotes(text, content) {
+			objections = append(objections, Objection{
+				Rule: "redacted-value", Verdict: Deny,
+				Message: k.Show(path) + " holds a real value where you were shown " + taint.Placeholder + ", and this call takes the placeholder for the file's text",
+				Remedy:  "Edit only the lines around it. To replace the value on purpose, match the start of its line, as in sed -i 's/^NAME=.*/NAME=new/' FILE.",
+			})
+		}
+	}
+	for _, file := range k.Call.Files {
+		// An edit cannot remove a value that it does not quote, but the host's own refusal would not say why.
+		text := file.Old
+		if file.Access == call.Write {
+			text = file.Text
+		}
+		if strings.Contains(text, taint.Placeholder) {
+			check(k.paths.Resolve(k.paths.Resolve(w.Root, cmp.Or(k.Call.Dir, w.Root)), file.Path), text, file.Access == call.Write)
+		}
+	}
+	if !strings.Contains(k.Call.Command, taint.Placeholder) {
+		return objections
+	}
+	for _, e := range k.Effects {
+		// A substitution can put a placeholder in on purpose; a redirection copies what the agent saw.
+		if e.Kind == effect.Write && !slices.ContainsFunc(e.Words, func(word string) bool { return among("sed perl", word) }) {
+			check(e.Path, k.Call.Command, true)
+		}
+	}
+	return objections
+}

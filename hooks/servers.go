@@ -1,0 +1,41 @@
+package hooks
+
+import (
+	"context"
+	"slices"
+
+	"guild/governance/finding"
+	"guild/governance/journal"
+	"guild/governance/pins"
+	"guild/governance/session"
+	"guild/hooks/call"
+	"guild/hooks/gate"
+)
+
+// unverified holds the servers that the journal has already mentioned for a session.
+const unverified session.Record[[]string] = "unverified"
+
+// verifyServer holds the server of an MCP call against its pin.
+func verifyServer(_ context.Context, t *Turn) error {
+	if t.Call.Kind != call.MCP {
+		return nil
+	}
+	use := pins.Use{Host: t.Call.Host, Server: t.Call.Server, Tool: t.Call.ServerTool}
+	server, comparison, err := t.Workspace.Pins().Verify(use)
+	deny := func(f finding.Finding) {
+		t.Object(f.Check, gate.Objection{Rule: f.Rule, Verdict: gate.Deny, Message: finding.Printable(t.journal().Clean(f.Message)), Remedy: f.Remedy})
+	}
+	switch {
+	case err != nil:
+		deny(pins.Damaged(server, err))
+	case comparison.Status == pins.Mismatch:
+		deny(comparison.Finding(server))
+	case comparison.Status == pins.Unverifiable:
+		if told, _ := unverified.Load(t.Session()); !slices.Contains(told, server) {
+			f := comparison.Finding(server)
+			t.Record(journal.Entry{Kind: journal.Note, Check: f.Check, Rule: f.Rule, Subject: server, Detail: f.Message})
+			_ = unverified.Update(t.Session(), func(told *[]string) { *told = append(*told, server) })
+		}
+	}
+	return nil
+}
