@@ -5,6 +5,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"guild/governance/project"
+	"guild/governance/record"
 )
 
 // A scope that counts as no wider must hold no path that the outer one lacks, or an agent could widen its own.
@@ -31,5 +34,24 @@ func TestDecodeRefusesWhatCouldLeadOutOfTheFolderOrIntoGit(t *testing.T) {
 		if _, err := Decode("g", []byte(strings.Replace(whole, damage[0], damage[1], 1))); err == nil {
 			t.Errorf("%q was accepted", damage[1])
 		}
+	}
+}
+
+// Every commit and every tool call that writes pays for this.
+func BenchmarkBinding(b *testing.B) {
+	for _, name := range []string{"none", "scoped"} {
+		b.Run(name, func(b *testing.B) {
+			site := record.Site{Project: project.Project{Root: b.TempDir(), GitDir: b.TempDir()}, Sealer: record.Sealer{Home: b.TempDir()}}
+			if name == "scoped" {
+				if err := save(site, &Goal{ID: "a", Content: Content{Title: "A", Scope: []string{"/src/"}, Risk: Low}}); err != nil {
+					b.Fatal(err)
+				}
+			}
+			for b.Loop() {
+				if g, err := Binding(site); err != nil || (g == nil) != (name == "none") {
+					b.Fatal(g, err)
+				}
+			}
+		})
 	}
 }

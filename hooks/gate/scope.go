@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"guild/governance/actor"
+	"guild/governance/finding"
 	"guild/governance/goal"
 	"guild/hooks/effect"
 )
@@ -38,11 +39,13 @@ func goalScope(k *Case) []Objection {
 		}
 	}
 	var objections []Objection
-	for _, name := range k.committable(g.Outside(names...)) {
+	outside := k.committable(g.Outside(names...))
+	for _, name := range outside[:min(len(outside), maxPerRule)] {
+		shown, _ := site.Scrub(name)
 		objections = append(objections, Objection{
 			Rule: "outside-scope", Verdict: Ask,
 			Message: fmt.Sprintf("%s, which is outside the scope of goal %s (%s)", k.Describe(effects[name]), g.ID, g.ScopeText()),
-			Remedy:  "Keep to the scope, and put scratch files in the temporary folder. " + g.WayOut(name),
+			Remedy:  "Keep to the scope, and put scratch files in the temporary folder. " + g.WayOut(finding.Printable(shown)),
 		})
 	}
 	return objections
