@@ -1,6 +1,7 @@
 package gitguard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -83,6 +84,9 @@ func (s *Subject) branchOf(ctx context.Context, span string) (branch, error) {
 	}
 	if err := s.addCommits(ctx, revisions); err != nil || len(s.Changes) == 0 {
 		return branch{}, err
+	}
+	if boundary, err := s.shallowBoundary(); err != nil || slices.ContainsFunc(s.Changes, func(c *Change) bool { return slices.Contains(boundary, c.ID) }) {
+		return branch{}, cmp.Or(err, fmt.Errorf("this clone is shallow and ends inside %s\n%s", span, deepenHint))
 	}
 	return s.branchTo(ctx, s.Tip, s.Changes)
 }

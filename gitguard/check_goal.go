@@ -37,7 +37,7 @@ func checkStagedGoal(_ context.Context, s *Subject, c *Change) error {
 // checkBranchGoals holds each commit to the goals that the branch has open at it, as they read in the end.
 func checkBranchGoals(_ context.Context, s *Subject, b branch) error {
 	histories := map[string]goal.History{}
-	openAt := map[git.ID]map[string]bool{}
+	openAt, agentCloses := map[git.ID]map[string]bool{}, map[git.ID][]string{}
 	for _, c := range b.changes {
 		records, err := readRecords(s, record.Goals, c.differences(), goal.Decode)
 		if err != nil {
@@ -53,6 +53,9 @@ func checkBranchGoals(_ context.Context, s *Subject, b branch) error {
 			// Deleting a record does not close its goal.
 			if open[g.ID] = true; !g.IsOpen() {
 				delete(open, g.ID)
+			}
+			if !g.IsOpen() && !g.EndedByPerson() {
+				agentCloses[c.ID] = append(agentCloses[c.ID], g.ID)
 			}
 		}
 		openAt[c.ID] = open
@@ -70,11 +73,8 @@ func checkBranchGoals(_ context.Context, s *Subject, b branch) error {
 	}
 	for _, c := range b.changes {
 		var binding []*goal.Goal
-		for _, g := range goals {
-			closes := g.Closed != nil && g.Closed.By.IsAgent() && slices.ContainsFunc(c.Files, func(f *File) bool { return f.Path == g.Path() })
-			if closes || openAt[c.ID][g.ID] {
-				binding = append(binding, g)
-			}
+		for _, id := range append(slices.Sorted(maps.Keys(openAt[c.ID])), agentCloses[c.ID]...) {
+			binding = append(binding, histories[id].Last)
 		}
 		s.checkScopes(c, binding, remains, len(openAt[c.ID]) > 0)
 	}

@@ -32,6 +32,9 @@ func CheckRange(goals []*Goal, settings policy.Evidence, paths []string) []findi
 	// An unconfirmed goal that a person closed was given up.
 	goals = slices.DeleteFunc(slices.Clone(goals), func(g *Goal) bool { return g.EndedByPerson() && !g.IsConfirmed() })
 	paths = slices.DeleteFunc(slices.Clone(paths), record.Is)
+	if !slices.ContainsFunc(goals, func(g *Goal) bool { return g.Risk == High }) && firstRisky(settings, paths) == "" {
+		return nil
+	}
 	for _, g := range goals {
 		if g.IsConfirmed() && len(g.Acceptance) > 0 {
 			paths = g.Outside(paths...)
