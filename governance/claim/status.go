@@ -47,11 +47,11 @@ func Current(ctx context.Context, site record.Site) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return Of(site, now.ID)
+	return statusOf(site, now.ID)
 }
 
-// Of is Current for a work tree whose id is known.
-func Of(site record.Site, tree git.ID) (Status, error) {
+// statusOf is Current for a work tree whose id is known.
+func statusOf(site record.Site, tree git.ID) (Status, error) {
 	active, err := goal.Active(site)
 	if err != nil {
 		return Status{}, err

@@ -82,7 +82,7 @@ func OnStop(ctx context.Context, site record.Site, lastMessage func() string) ([
 	if now.ID == began.Tree || now.ID == began.Asked {
 		return nil, nil
 	}
-	status, err := Of(site, now.ID)
+	status, err := statusOf(site, now.ID)
 	if err != nil || status.State == Fresh || status.State == IsBlocked {
 		return nil, err
 	}
