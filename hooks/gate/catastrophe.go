@@ -39,7 +39,7 @@ func (k *Case) catastrophe(e effect.Effect) string {
 		case e.Kind == effect.Chmod && (!e.Recursive || takesOwnership(e)):
 		case e.Recursive && k.vital(path):
 			return k.Describe(e) + " and everything in it"
-		case e.Sweep && k.vital(filepath.Dir(path)) && (e.Recursive || !effect.Within(path, k.home)):
+		case e.Sweep && k.vital(filepath.Dir(path)) && filepath.Dir(path) != "/var/log" && (e.Recursive || !effect.Within(path, k.home)):
 			e.Path = filepath.Dir(path)
 			return k.Describe(e) + " entry by entry"
 		}

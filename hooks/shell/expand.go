@@ -22,9 +22,10 @@ func (a *analyzer) fields(words []*syntax.Word) []string {
 	for _, word := range words {
 		if plain, isPlain := plainWord(word); isPlain {
 			fields = append(fields, plain)
+			delete(a.swept, plain)
 			continue
 		}
-		sweeps := endsInStar(word)
+		sweeps, spelled := endsInStar(word), endsInText(word.Parts)
 		ok := a.expanding(word, func(config *expand.Config) error {
 			for field, err := range expand.FieldsSeq(config, word) {
 				if err != nil || !a.spend(len(field)+16) {
@@ -32,6 +33,8 @@ func (a *analyzer) fields(words []*syntax.Word) []string {
 				}
 				if fields = append(fields, field); sweeps {
 					put(&a.swept, field, true)
+				} else if spelled {
+					delete(a.swept, field)
 				}
 			}
 			return nil
@@ -67,6 +70,20 @@ func endsInStar(word *syntax.Word) bool {
 		name = folder
 	}
 	return (found || len(word.Parts) == 1) && among("* ** .* .[!.]* .[^.]* .??* {*,.*} {.*,*} {,.}* {.,}*", name)
+}
+
+// endsInText reports whether a word spells its last name out, and does not pass on one from a glob.
+func endsInText(parts []syntax.WordPart) bool {
+	if len(parts) == 0 {
+		return true
+	}
+	switch last := parts[len(parts)-1].(type) {
+	case *syntax.DblQuoted:
+		return endsInText(last.Parts)
+	case *syntax.Lit, *syntax.SglQuoted:
+		return true
+	}
+	return false
 }
 
 func cutLast(s, separator string) (before, after string, found bool) {

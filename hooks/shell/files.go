@@ -61,7 +61,7 @@ var fileTools = []fileTool{
 	{names: "patch", valued: "-p -i -o -d --input --output", does: effect.Write, outputs: "-o --output", inert: "--dry-run"},
 	{names: "prettier eslint gofmt goimports shfmt yamlfmt", valued: "--config --ignore-path -c", inPlace: "-w --write --fix"},
 	{names: "ssh-keygen", valued: "-f -t -b -C -N -P -R -F -m -E", outputs: "-f", inert: "-l -y -F -e -L -B -Y"},
-	{names: "wc stat file du df tree date uname id rmdir cmp md5sum sha1sum sha256sum sha512sum shasum cksum seq ps man lsof lsattr getfacl ssh-add ssh-copy-id keychain"},
+	{names: "wc stat file du df tree date uname id rmdir cmp md5sum sha1sum sha256sum sha512sum shasum cksum seq ps man eza exa lsd lsof lsattr getfacl ssh-add ssh-copy-id keychain"},
 }
 
 func (a *analyzer) fileTool(t *fileTool, c command) stream {

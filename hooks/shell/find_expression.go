@@ -65,7 +65,7 @@ func (x *findExpression) modelled(arg string, negated bool) findTest {
 		return nameTest(arg, x.next())
 	case "-type":
 		kinds := x.next()
-		x.selective = x.selective || !strings.ContainsAny(kinds, "fd")
+		x.selective = x.selective || !strings.Contains(kinds, "f")
 		return func(f *found) bool {
 			return f.mode.IsDir() && strings.Contains(kinds, "d") || f.mode.IsRegular() && strings.Contains(kinds, "f") || f.mode&fs.ModeSymlink != 0 && strings.Contains(kinds, "l")
 		}

@@ -43,7 +43,7 @@ func (a *analyzer) gitOverwrite(g gitCall) {
 		}
 	}
 	// Resolving a conflict, or choosing hunks at a prompt, is no accident.
-	if o.has("-p --patch") || o.exactly("--ours --theirs") {
+	if o.has("-p --patch") && g.in == nil || o.exactly("--ours --theirs") {
 		op.Op = effect.Alter
 	}
 	a.repository(g, op)
@@ -79,7 +79,7 @@ func (a *analyzer) revertsEdits(o options) bool {
 
 func (a *analyzer) gitClean(g gitCall) {
 	o := g.parse("-e --exclude")
-	if o.has("-n --dry-run -i --interactive") {
+	if o.has("-n --dry-run") || o.has("-i --interactive") && g.in == nil {
 		return
 	}
 	// The arguments are rebuilt from what was understood, so that the gate's dry run stays one.

@@ -33,7 +33,7 @@ func (a *analyzer) executable(source string, c command) stream {
 		a.hazard(effect.RunDownload, "runs a file that the same call downloads")
 		return nil
 	}
-	if first, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, "#!") && !strings.Contains(first, "sh") {
+	if first, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, "#!") && !slices.ContainsFunc(strings.Fields(first), isBourneShell) {
 		words := strings.Fields(first)
 		if language := interpreterOf(programName(words[len(words)-1])); language != nil {
 			a.inline(language, source, c.args)
@@ -41,6 +41,10 @@ func (a *analyzer) executable(source string, c command) stream {
 		return nil
 	}
 	return a.child(source, c.args, c.in)
+}
+
+func isBourneShell(word string) bool {
+	return among("sh bash zsh dash ksh ash mksh", programName(word))
 }
 
 // child walks a script in a new shell, which sees only what is exported.

@@ -180,18 +180,31 @@ func (a *analyzer) script(source string, in stream) stream {
 		return nil
 	}
 	source = strings.ToValidUTF8(strings.TrimPrefix(source, "\ufeff"), effect.Unknown)
-	file, err := parse(source, syntax.LangBash)
-	if err != nil && !errors.Is(err, ErrLimit) {
-		// Agents on macOS run zsh.
-		if other, zshErr := parse(source, syntax.LangZsh); zshErr == nil {
-			file, err = other, nil
-		}
-	}
+	file, err := parseAny(source)
 	if err != nil {
-		a.fail(err)
+		// Another machine's shell need not be one that is known here.
+		if a.place == here || errors.Is(err, ErrLimit) {
+			a.fail(err)
+		}
 		return nil
 	}
 	return a.nested(func() stream { return a.stmts(file.Stmts, in) })
+}
+
+func parseAny(source string) (*syntax.File, error) {
+	file, err := parse(source, syntax.LangBash)
+	if err == nil || errors.Is(err, ErrLimit) {
+		return file, err
+	}
+	// Agents on macOS run zsh.
+	if file, zshErr := parse(source, syntax.LangZsh); zshErr == nil {
+		return file, nil
+	}
+	// A mark may stand where only a name can, as after eval "echo \${$name}".
+	if strings.Contains(source, effect.Unknown) {
+		return parse(strings.ReplaceAll(source, effect.Unknown, "unknown"), syntax.LangBash)
+	}
+	return nil, err
 }
 
 func parse(source string, language syntax.LangVariant) (*syntax.File, error) {

@@ -87,7 +87,7 @@ func (a *analyzer) guild(c command) stream {
 	if how := a.disguise(); how != "" {
 		a.hazard(effect.Impersonate, "runs guild with "+how)
 	}
-	if i := slices.Index(c.args, "--"); i >= 0 {
+	if i := slices.Index(c.args, "--"); i >= 0 && (slices.Contains(c.args[:i], "exec") || slices.Contains(c.args[:i], "guard")) {
 		return a.run(c.args[i+1:], c.in)
 	}
 	return nil
