@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"guild/governance/policy"
@@ -15,6 +16,7 @@ var personVerbs = []struct{ words, flag string }{
 	{"install", "rollback"}, {"local-env", "revoke"}, {"local-env", "forget"},
 	{"goal confirm", ""}, {"goal handover", ""}, {"goal widen", ""},
 	{"attest sign", ""}, {"attest keygen", ""}, {"wiki resume", ""},
+	{"clear", ""}, {"lane pin", ""}, {"audit mcp", "start"}, {"audit mcp", "repin"}, {"audit mcp", "unpin"},
 }
 
 // guildCall is a command line of guild's own.
@@ -46,7 +48,8 @@ func parseGuild(args []string) guildCall {
 
 func (c guildCall) has(flag string) bool {
 	value, given := c.flags[flag]
-	return given && value != "false"
+	on, err := strconv.ParseBool(value)
+	return given && (on || err != nil)
 }
 
 func (c guildCall) begins(words string) bool {
@@ -73,6 +76,9 @@ func looseningVerbs(k *Case) []Objection {
 
 func (k *Case) loosening(c guildCall) string {
 	if len(c.flags) == 1 && (c.has("help") || c.has("h")) {
+		return ""
+	}
+	if c.has("dry-run") && (c.begins("trust") || c.begins("uninstall")) {
 		return ""
 	}
 	for _, verb := range personVerbs {

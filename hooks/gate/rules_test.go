@@ -159,10 +159,10 @@ func TestNetworkModes(t *testing.T) {
 func TestLooseningVerbs(t *testing.T) {
 	f := newFixture(t)
 	f.policy("tier: sandbox\ngate:\n  deny: ['npm publish']\n")
-	f.expectAll("deny loosen-policy", "guild trust", "guild --json approve 1", "guild goal widen x", "guild attest keygen", "guild wiki resume", "guild local-env -revoke=.env",
+	f.expectAll("deny loosen-policy", "guild trust", "guild --json approve 1", "guild goal widen x", "guild attest keygen", "guild wiki resume", "guild clear", "guild lane pin", "guild audit mcp --repin x", "guild trust --dry-run=0", "guild local-env -revoke=.env",
 		"guild config set tier full", "guild policy init --tier=full", "guild config set gate.deny '[]'", "guild config set gate.deny --remove 'npm publish'",
 		"guild config set verify.command true", `guild config set tier "$T"`, "go run ./cmd/guild trust")
-	f.expectAll("pass", "guild config set tier read", "guild policy init --tier sandbox", "guild config set gate.deny --add 'rm x'", "guild trust --help", "guild install --dry-run",
+	f.expectAll("pass", "guild config set tier read", "guild policy init --tier sandbox", "guild config set gate.deny --add 'rm x'", "guild trust --help", "guild trust --dry-run", "guild audit mcp --pin", "guild install --dry-run",
 		"guild goal start trust", "guild wiki search approve")
 	f.expectAll("deny agent-disguise", "CLAUDECODE= guild status", "unset CODEX_THREAD_ID", "HOME=/x guild status", "GUILD_HOME=/x git commit -m x")
 }

@@ -26,7 +26,7 @@ func (a *analyzer) gitOverwrite(g gitCall) {
 		}
 	case "checkout":
 		op.Paths, op.KeepsIndex = a.checkoutPaths(o)
-		if len(op.Paths) == 0 && !forced && !o.has("--pathspec-from-file") {
+		if len(op.Paths) == 0 && !forced && !o.has("--pathspec-from-file -p --patch") {
 			op.Op = effect.Alter
 		}
 	case "switch":
