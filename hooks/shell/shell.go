@@ -66,7 +66,7 @@ func analyze(script string, env Env, walk func(*analyzer)) ([]effect.Effect, err
 }
 
 // A stream is the text on a pipe. It is computed on demand, because that can
-// mean walking a tree or asking git. Nil is unknown text.
+// mean walking a tree or asking git. Nil is unknown output, or no input.
 type stream func() string
 
 func text(s string) stream { return func() string { return s } }

@@ -85,7 +85,7 @@ func (a *analyzer) binary(c *syntax.BinaryCmd, in stream) stream {
 			piped = a.subshell(func() stream { return a.stmt(c.X, in) })
 		}
 		end := len(a.effects)
-		out := a.subshell(func() stream { return a.stmt(c.Y, a.metered(piped)) })
+		out := a.subshell(func() stream { return a.stmt(c.Y, a.metered(piped.read)) })
 		if end < len(a.effects) && summarises(a.effects[end].Words) && a.spend(end-start) {
 			for i := start; i < end; i++ {
 				a.effects[i].Unshown = a.effects[i].Kind == effect.Read
