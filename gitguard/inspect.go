@@ -37,8 +37,12 @@ type job struct {
 	file   *File
 }
 
-// filesPerTurn keeps the versions of one path with one git, whose delta cache then has their base.
-const filesPerTurn = 16
+const (
+	// filesPerTurn keeps the versions of one path with one git, whose delta cache then has their base.
+	filesPerTurn = 16
+	// maxWorkers bounds memory, since each holds a file and a git.
+	maxWorkers = 16
+)
 
 func (s *Subject) newInspector(tracked readFile) (inspector, error) {
 	config, configErr := tracked.optional(".gitleaks.toml")
@@ -68,32 +72,55 @@ func (in inspector) inspectAll(ctx context.Context) error {
 		slices.Reverse(jobs)
 		slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Compare(a.file.Path, b.file.Path) })
 	}
-	workers := min(runtime.GOMAXPROCS(0), len(jobs))
-	turn := max(1, min(filesPerTurn, len(jobs)/(4*max(workers, 1))))
-	var taken, done atomic.Int64
+	// A few files are not worth another git.
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers, (len(jobs)+filesPerTurn-1)/filesPerTurn)
+	queue := &queue{jobs: jobs}
 	group, ctx := errgroup.WithContext(ctx)
 	for worker := range workers {
 		group.Go(func() (err error) {
-			source := &source{Subject: in.Subject, objects: in.Objects}
-			// A few files are not worth another git.
-			if worker > 0 && len(jobs) > filesPerTurn {
-				if source.objects, err = in.Repo.Objects(ctx); err != nil {
+			objects := in.Objects
+			if worker > 0 {
+				if objects, err = in.Repo.Objects(ctx); err != nil {
 					return err
 				}
-				defer source.objects.Close()
+				defer objects.Close()
 			}
-			for end := int(taken.Add(int64(turn))); end-turn < len(jobs) && ctx.Err() == nil; end = int(taken.Add(int64(turn))) {
-				if err := in.inspectEach(source, jobs[end-turn:min(end, len(jobs))]); err != nil {
-					return err
-				}
-				if in.progress != nil {
-					in.progress(min(int(done.Add(int64(turn))), len(jobs)), len(jobs))
-				}
-			}
-			return ctx.Err()
+			return in.work(ctx, &source{Subject: in.Subject, objects: objects}, queue)
 		})
 	}
 	return group.Wait()
+}
+
+// queue hands the jobs out a turn at a time.
+type queue struct {
+	jobs        []job
+	taken, done atomic.Int64
+}
+
+func (q *queue) next() []job {
+	end := int(q.taken.Add(filesPerTurn))
+	return q.jobs[min(end-filesPerTurn, len(q.jobs)):min(end, len(q.jobs))]
+}
+
+func (in inspector) work(ctx context.Context, source *source, queue *queue) error {
+	for turn := queue.next(); len(turn) > 0 && ctx.Err() == nil; turn = queue.next() {
+		var blobs []git.ID
+		for _, j := range turn {
+			if j.file.Blob != onDisk {
+				blobs = append(blobs, j.file.Blob)
+			}
+		}
+		if err := source.objects.Expect(blobs); err != nil {
+			return err
+		}
+		if err := in.inspectEach(source, turn); err != nil {
+			return err
+		}
+		if in.progress != nil {
+			in.progress(int(queue.done.Add(int64(len(turn)))), len(queue.jobs))
+		}
+	}
+	return ctx.Err()
 }
 
 func (in inspector) inspectEach(source *source, jobs []job) error {

@@ -21,11 +21,7 @@ func (r Repo) Commits(ctx context.Context, revisions []string, options ...string
 	args := slices.Concat([]string{
 		"rev-list", "--reverse", "--topo-order", "--encoding=UTF-8", "--format=%x00%H%x00%P%x00%ae%x00%B%x00", "--stdin",
 	}, options, []string{"--"})
-	var request strings.Builder
-	for _, revision := range revisions {
-		request.WriteString(revision + "\n")
-	}
-	out, err := r.Feed(ctx, strings.NewReader(request.String()), args...)
+	out, err := r.Feed(ctx, lines(revisions), args...)
 	if err != nil {
 		return nil, err
 	}

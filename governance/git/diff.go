@@ -57,12 +57,8 @@ func (r Repo) diff(ctx context.Context, args []string) ([]Difference, error) {
 
 // DiffCommits compares each commit with its parents, merges and root commits included.
 func (r Repo) DiffCommits(ctx context.Context, commits []ID) (map[ID][]Difference, error) {
-	var request strings.Builder
-	for _, id := range commits {
-		request.WriteString(string(id) + "\n")
-	}
 	args := slices.Concat([]string{"diff-tree", "--stdin", "-r", "-c", "--root"}, rawFormat)
-	out, err := r.Feed(ctx, strings.NewReader(request.String()), args...)
+	out, err := r.Feed(ctx, lines(commits), args...)
 	if err != nil {
 		return nil, err
 	}

@@ -113,6 +113,15 @@ func (r Repo) Stream(ctx context.Context, stdin io.Reader, read func(io.Reader) 
 	return readErr
 }
 
+// lines is the standard input of a command that takes a name a line.
+func lines[T ~string](names []T) io.Reader {
+	var text strings.Builder
+	for _, name := range names {
+		text.WriteString(string(name) + "\n")
+	}
+	return strings.NewReader(text.String())
+}
+
 type process struct {
 	*exec.Cmd
 	stderr bytes.Buffer

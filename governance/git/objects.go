@@ -28,6 +28,8 @@ type Objects struct {
 	requests io.WriteCloser
 	answers  *bufio.Reader
 	close    func() error
+	// expected holds the objects that git was asked for ahead of their Read.
+	expected []ID
 }
 
 // Objects starts a reader, which the caller closes.
@@ -41,6 +43,7 @@ func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 	if err != nil {
 		return nil, err
 	}
+	widen(answers)
 	if err := p.Start(); err != nil {
 		return nil, p.explain(err)
 	}
@@ -56,6 +59,17 @@ func (r Repo) Objects(ctx context.Context) (*Objects, error) {
 
 // Close ends the git process.
 func (o *Objects) Close() error { return o.close() }
+
+// Expect lets git unpack a few objects while the caller works. They must be the next ones read, in this order.
+func (o *Objects) Expect(ids []ID) error {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.expected = append(o.expected, ids...)
+	if _, err := io.Copy(o.requests, lines(ids)); err != nil {
+		return o.ended(err)
+	}
+	return nil
+}
 
 // Object is an object's type (blob, tree, commit or tag) and content.
 type Object struct {
@@ -77,8 +91,8 @@ func (o *Objects) ReadInto(name string, buffer []byte) (Object, error) {
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
-		return Object{}, o.ended(err)
+	if err := o.request(name); err != nil {
+		return Object{}, err
 	}
 	header, err := o.answers.ReadString('\n')
 	if err != nil {
@@ -92,6 +106,20 @@ func (o *Objects) ReadInto(name string, buffer []byte) (Object, error) {
 	}
 	content, err := o.body(size, buffer)
 	return Object{Type: fields[1], Content: content}, err
+}
+
+func (o *Objects) request(name string) error {
+	if len(o.expected) == 0 {
+		if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
+			return o.ended(err)
+		}
+		return nil
+	}
+	if string(o.expected[0]) != name {
+		return fmt.Errorf("git object %s was read out of turn", name)
+	}
+	o.expected = o.expected[1:]
+	return nil
 }
 
 func (o *Objects) body(size int64, buffer []byte) ([]byte, error) {
