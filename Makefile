@@ -1,5 +1,6 @@
 export CGO_ENABLED = 0
-BUILD_FLAGS = -trimpath -ldflags='-s -w'
+# The tag leaves out the CLI library's Markdown renderer, which every hook call would initialise.
+BUILD_FLAGS = -trimpath -tags urfave_cli_no_docs -ldflags='-s -w'
 # Where the suites below keep the other programs that they install.
 TOOLS ?= $(CURDIR)/.tools
 

@@ -1,7 +1,9 @@
 package secrets
 
 import (
+	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,21 +134,58 @@ func TestAnyProjectRuleAgreesWithGitleaks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		expression := strings.Join(rapid.SliceOfN(piece, 0, 3).Draw(t, "head"), "") + atom.Draw(t, "atom") + `\w` + strings.Join(rapid.SliceOfN(piece, 0, 3).Draw(t, "tail"), "")
 		toml := "[[rules]]\nid = 'a'\nregex = '''" + expression + "'''\n"
-		var parsedConfig config.ViperConfig
-		v := viper.New()
-		v.SetConfigType("toml")
-		if v.ReadConfig(strings.NewReader(toml)) != nil || v.Unmarshal(&parsedConfig) != nil {
-			t.Fatalf("cannot read %q", toml)
-		}
-		cfg, err := parsedConfig.Translate()
-		if err != nil {
-			t.Fatal(err)
-		}
 		m, text := newMaker(rapid.Uint64().Draw(t, "seed")), ""
 		for range 6 {
 			text += m.of(" \n;a1", m.IntN(3)) + m.matching(parsed(t, expression))
 		}
 		t.Logf("%s on %q", expression, text)
-		compare(t, detect.NewDetector(cfg), newScanner(t, Options{GitleaksConfig: []byte(toml)}), "a", text+"\n")
+		compare(t, gitleaksWith(t, toml), newScanner(t, Options{GitleaksConfig: []byte(toml)}), "a", text+"\n")
+	})
+}
+
+func gitleaksWith(t *rapid.T, toml string) *detect.Detector {
+	var parsedConfig config.ViperConfig
+	v := viper.New()
+	v.SetConfigType("toml")
+	if v.ReadConfig(strings.NewReader(toml)) != nil || v.Unmarshal(&parsedConfig) != nil {
+		t.Fatalf("cannot read %q", toml)
+	}
+	cfg, err := parsedConfig.Translate()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return detect.NewDetector(cfg)
+}
+
+// Unlike the tests of narrowing, this one also fails for a finding that gitleaks would not make.
+func TestVerdictsAreGitleaks(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		some := func(lines ...string) string {
+			return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return rapid.Bool().Draw(t, line) }), "\n") + "\n"
+		}
+		one := func(lines ...string) string { return rapid.SampledFrom(lines).Draw(t, lines[0]) + "\n" }
+		list := func(header string) string {
+			return header + "\n" + one("regexes = ['^a']", "regexes = ['K-b']", "regexes = ['note']", "stopwords = ['cd']") +
+				one("", "regexTarget = 'match'", "regexTarget = 'line'") + one("", "condition = 'AND'") +
+				one("", "paths = ['^src/']", "paths = ['^docs/']") + one("", "commits = ['"+commitID+"']", "commits = ['ffff']")
+		}
+		toml := "[[rules]]\nid = 'key'\nregex = 'K-(x)?([a-dé]{4})'\n" + one("", "entropy = 1.0", "entropy = 1.5") + one("", "secretGroup = 2") +
+			some(list("[[rules.allowlists]]"), "[[rules.required]]\nid = 'pin'\n"+some("withinLines = 1", "withinColumns = 8")) +
+			"[[rules]]\nid = 'pin'\nregex = 'P([0-9]{2})'\nskipReport = true\n" + some("entropy = 0.5", "path = '^docs/'") + some(list("[[allowlists]]"))
+		words := rapid.SliceOfN(rapid.StringMatching(`K-x?[a-dé]{4}|K-[a-d]{4}|P[12]{2}|note|\n`), 1, 12).Draw(t, "words")
+		text := strings.Join(words, " ") + "\n"
+
+		var want, got []string
+		for _, f := range gitleaksWith(t, toml).Detect(detect.Fragment{Raw: text, FilePath: "src/a", CommitSHA: commitID}) { //nolint:staticcheck // Detect takes no other type in v8.
+			want = append(want, fmt.Sprint(f.StartLine+1, f.Secret))
+		}
+		for _, m := range newScanner(t, Options{GitleaksConfig: []byte(toml)}).Scan(Input{Path: "src/a", Commit: commitID, Content: []byte(text)}).Matches {
+			got = append(got, fmt.Sprint(m.Line, m.Secret))
+		}
+		slices.Sort(want)
+		slices.Sort(got)
+		if !slices.Equal(slices.Compact(want), slices.Compact(got)) {
+			t.Fatalf("guild finds %q and gitleaks %q in %q with\n%s", got, want, text, toml)
+		}
 	})
 }

@@ -15,7 +15,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rs/zerolog"
 	"github.com/zricethezav/gitleaks/v8/detect"
+	"github.com/zricethezav/gitleaks/v8/logging"
 	"github.com/zricethezav/gitleaks/v8/report"
 	"pgregory.net/rapid"
 
@@ -27,9 +29,11 @@ var (
 	samples = flag.Int("samples", 12, "generated tokens for each rule")
 )
 
+// gitleaks' logger writes to standard error, and its messages hold secrets.
+func init() { logging.Logger = zerolog.Nop() }
+
 func stockDetector(t testing.TB) *detect.Detector {
 	t.Helper()
-	silence()
 	d, err := detect.NewDetectorDefaultConfig()
 	if err != nil {
 		t.Fatal(err)

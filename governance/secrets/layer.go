@@ -23,8 +23,9 @@ type layer struct {
 	// decoded[i] in this text was encoded[i] in the parent's.
 	decoded, encoded []span
 
-	lower []byte
-	line  span // the last line asked for: a minified file has only one
+	lower  []byte
+	breaks []int // 0, then the offset of each line feed
+	line   span  // the last line asked for: a minified file has only one
 }
 
 // children yields the parts of the layer that hold encoded text, decoded.

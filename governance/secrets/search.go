@@ -30,7 +30,7 @@ type search struct {
 	found     []finding
 
 	cache map[question]bool
-	whole map[question][]string // the matches of a rule with required rules
+	whole map[question][]position // the matches of a rule that another requires
 }
 
 // question names something costly that a search works out only once.

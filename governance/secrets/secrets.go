@@ -3,7 +3,7 @@
 // The rules are gitleaks' defaults, guild's additions, a project's
 // .gitleaks.toml and the values of registered local files. Content is first
 // unwrapped (UTF-16, archives), then narrowed to the few places where a rule
-// could match, and gitleaks' own detector gives the verdict on each place.
+// could match, and each match there is judged by gitleaks' steps.
 // Nothing is parsed or compiled until a place needs it.
 //
 // The package knows nothing of git or the disk, and holds secrets in memory only.
