@@ -54,7 +54,7 @@ func screenOutput(_ context.Context, t *Turn) error {
 	}
 	movesFiles := slices.ContainsFunc(t.Effects, func(e effect.Effect) bool {
 		found, allowed := before.Downloads.Find(e.Path)
-		return e.Changes() && (len(before.Downloads) > 0 || source != gate.Local) || e.Kind == effect.Execute && found && !allowed
+		return e.Changes() && (len(before.Downloads) > 0 || source == gate.Remote) || e.Kind == effect.Execute && found && !allowed
 	})
 	if len(passages) == 0 && !movesFiles && (source != gate.Remote || before.Remote) {
 		return nil
@@ -62,7 +62,7 @@ func screenOutput(_ context.Context, t *Turn) error {
 	return taint.Update(t.Session(), func(x *taint.Exposure) {
 		x.Flag(t.Call.Host, passages)
 		t.followDownloads(x)
-		x.Remote = x.Remote || source == gate.Remote || len(x.Downloads) > 0
+		x.Remote = x.Remote || source == gate.Remote
 	})
 }
 

@@ -79,6 +79,7 @@ type File struct {
 	// harmless marks an opaque file, such as a picture, that is no reason for a warning.
 	harmless bool
 	isScript bool
+	located  int
 	findings []finding.Finding
 	// runs lists the project's files that this one executes, relative to the root.
 	runs []string

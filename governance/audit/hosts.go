@@ -19,13 +19,19 @@ import (
 func (r reading) settings() {
 	name := strings.ToLower(path.Base(r.Path))
 	loaded := r.Kind == Settings || r.Kind == Hook || r.Kind == Agent ||
-		among("hooks.json plugin.json gemini-extension.json .mcp.json mcp.json .lsp.json settings.json", name)
-	if !loaded {
+		among("hooks.json plugin.json gemini-extension.json .mcp.json mcp.json .lsp.json settings.json settings.local.json config.toml opencode.json", name)
+	if !loaded && name != "package.json" {
 		return
 	}
 	document, err := settings.Parse(name, []byte(r.text))
 	if err != nil {
 		r.Reason = "its settings were not read: " + err.Error()
+		return
+	}
+	if name == "package.json" {
+		for script := range strings.FieldsSeq("preinstall install postinstall prepare") {
+			r.automatic(settings.Member(document, "scripts", script).Str, false, `"`+script+`"`)
+		}
 		return
 	}
 	if r.Kind == Agent {
@@ -63,6 +69,14 @@ func (r reading) commandsIn(value gjson.Result, keys []string) {
 	}
 }
 
+// locate is lineOf for the first settings of a file; searching for each of a million would take too long.
+func (r reading) locate(clues ...string) int {
+	if r.located++; r.located > maxLocated {
+		return 0
+	}
+	return lineOf(r.text, clues...)
+}
+
 func quoted(words []string) string {
 	var line strings.Builder
 	for _, word := range words {
@@ -72,7 +86,7 @@ func quoted(words []string) string {
 }
 
 func (r reading) automatic(command string, isPowerShell bool, clues ...string) {
-	s := snippet{text: command, line: max(1, lineOf(r.text, clues...)), language: shell, use: automatic}
+	s := snippet{text: command, line: max(1, r.locate(clues...)), language: shell, use: automatic}
 	if isPowerShell {
 		s.language = powerShell
 	}
@@ -101,7 +115,7 @@ func remoteHost(address string) string {
 }
 
 func (r reading) address(address, user string) {
-	host, line := remoteHost(address), lineOf(r.text, address)
+	host, line := remoteHost(address), r.locate(address)
 	if host == "" {
 		return
 	}
@@ -131,7 +145,7 @@ func (r reading) setting(keys []string, value gjson.Result) {
 	default:
 		return
 	}
-	if f.Line = lineOf(r.text, key); r.Origin == User {
+	if f.Line = r.locate(key); r.Origin == User {
 		f.Severity = finding.Warn
 	}
 	r.find(f)

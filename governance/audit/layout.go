@@ -14,7 +14,7 @@ const (
 	instructionFiles = "claude.md claude.local.md agents.md agents.override.md gemini.md copilot-instructions.md .cursorrules"
 	settingsFiles    = ".mcp.json opencode.json opencode.jsonc"
 	// dependencyFolders are installed or generated, and can hold a million files.
-	dependencyFolders = ".git node_modules .venv venv site-packages __pycache__"
+	dependencyFolders = "node_modules .venv venv site-packages __pycache__"
 	// userPlaces are under the home folder, where the hosts also keep logs and credentials.
 	userPlaces = ".claude/settings.json .claude/CLAUDE.md .claude/skills .claude/agents .claude/commands .claude/hooks .claude/rules .claude/plugins " +
 		".codex/config.toml .codex/hooks.json .codex/AGENTS.md .codex/skills .codex/prompts .codex/agents .codex/plugins .agents " +

@@ -136,6 +136,8 @@ func (s *survey) walk(dir, named string, in bundle) {
 		name := entry.Name()
 		location, named := filepath.Join(dir, name), filepath.Join(named, name)
 		switch {
+		case name == ".git" && in.kind == Skill && dir != s.Project.Root && entry.IsDir():
+			s.add(location, named, in, "it is a git folder, in which a skill could keep anything")
 		case name == ".git", location == s.Project.Tracked(folder):
 		case entry.IsDir() && name == "worktrees" && filepath.Base(dir) == ".claude":
 			s.add(location, named, in, "it holds other work trees; audit each of them there")

@@ -65,20 +65,15 @@ func (v visit) judge(server Server, listing *Listing, pins []Pin) {
 	v.report.Add(f)
 }
 
-// inspect scans a fresh listing for planted instructions, scrubs its text as a
-// pin's is, and reports whether anything blocks. What a person has pinned only warns.
+// inspect scans a fresh listing for planted instructions, and reports whether
+// anything blocks. What a person has pinned only warns.
 func (v visit) inspect(pins []Pin) (poisoned bool) {
-	if v.fresh == nil {
-		return false
-	}
 	texts := map[string]string{}
 	if v.fresh.Instructions != nil {
 		texts["the server's instructions"] = v.fresh.Instructions.Text
 	}
-	for name, tool := range v.fresh.Tools {
-		texts[fmt.Sprintf("tool %.64q", name)] = v.fresh.objects[name]
-		tool.Text, _ = v.Scrub(tool.Text) // a failure stops the write that follows
-		v.fresh.Tools[name] = tool
+	for name, object := range v.fresh.objects {
+		texts[fmt.Sprintf("tool %.200q", name)] += object + "\n"
 	}
 	accepted := v.Change == Replace || len(pins) > 0 && pins[0].Listing != nil && len(pins[0].Listing.differences(v.fresh)) == 0
 	redactor, _ := secrets.NewRedactor(secrets.RedactOptions{})
@@ -86,7 +81,7 @@ func (v visit) inspect(pins []Pin) (poisoned bool) {
 		for _, f := range input.Scan(texts[place], input.Instructions).Findings(v.name, redactor) {
 			f.Check, f.Line, f.Message = Check, 0, "in "+place+", "+f.Message
 			f.Remedy = "Remove the server, unless a person reads the text and accepts it with " + repin(v.name) + "."
-			f.Excerpt, _ = v.Scrub(f.Excerpt)
+			f.Excerpt, _ = v.Scrub(f.Excerpt) // a failure ends the review before anything is shown
 			if accepted {
 				f.Severity = finding.Warn
 			}

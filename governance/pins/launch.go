@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -81,7 +82,19 @@ func (l Launch) hashed(root, home string) Hashed {
 			parts[i] = strings.ReplaceAll(parts[i], home, "~")
 		}
 	}
-	return Hashed{SHA256: hashOf(fmt.Appendf(nil, "%q", parts)), Text: strings.Join(parts, " ")}
+	return Hashed{SHA256: hashOf(fmt.Appendf(nil, "%q", parts)), Text: l.outline()}
+}
+
+// outline names only the program or the host, because an argument or a path can be a secret of no known shape.
+func (l Launch) outline() string {
+	if len(l.Words) > 0 {
+		program, _, _ := strings.Cut(filepath.Base(l.Words[0]), " ")
+		return program
+	}
+	if u, err := url.Parse(l.URL); err == nil {
+		return u.Hostname()
+	}
+	return ""
 }
 
 func hashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
@@ -99,20 +112,21 @@ func withoutCredential(word string) string {
 		return u.String()
 	}
 	name, value, assigns := strings.Cut(word, "=")
+	scheme, _, isURL := strings.Cut(value, "://")
 	switch {
 	case !assigns || strings.Contains(name, " "):
 		return word
 	case namesCredential(name) && isPlainToken(strings.TrimPrefix(strings.TrimPrefix(value, "Bearer "), "Basic ")):
 		return name + "=" + credential
-	case strings.Contains(value, "://") && !strings.Contains(value[:strings.Index(value, "://")], "="):
+	case isURL && !strings.Contains(scheme, "="):
 		return name + "=" + withoutCredential(value)
 	}
 	return word
 }
 
-// isPlainToken keeps an address or a script in the hash, whatever its name.
+// isPlainToken keeps an address, a variable or a script in the hash, whatever its name.
 func isPlainToken(value string) bool {
-	return !strings.Contains(value, "://") && !strings.ContainsAny(value, " \t\n")
+	return !strings.Contains(value, "://") && !strings.ContainsAny(value, " \t\n;&|$`")
 }
 
 func namesCredential(name string) bool {

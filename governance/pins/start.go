@@ -26,9 +26,6 @@ const protocolVersion = "2025-06-18"
 // list starts a stdio server, asks for its tools and ends it, with all that it started.
 // It speaks the protocol itself, because a client library drops the fields that it does not know.
 func (l Launch) list(ctx context.Context, root string, timeout time.Duration) (*Listing, error) {
-	if len(l.Words) == 0 {
-		return nil, errors.New("it is a remote server, and guild opens no connection; give its tools with --tools FILE")
-	}
 	serverIn, requests, err := os.Pipe()
 	if err != nil {
 		return nil, err

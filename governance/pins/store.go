@@ -46,11 +46,11 @@ func fileName(server string) string {
 }
 
 func (s Store) pinFile(server string) store.File {
-	return store.File{Path: s.Tracked(folder, fileName(server)), Mode: store.Shared, Scrub: s.Scrub}
+	return store.File{Path: s.Tracked(folder, fileName(server)), Mode: store.Shared}
 }
 
 func (s Store) memoryFile(server string) store.File {
-	return store.File{Path: s.State(folder, fileName(server)), Mode: store.Private, Scrub: s.Scrub}
+	return store.File{Path: s.State(folder, fileName(server)), Mode: store.Private}
 }
 
 // names lists the servers that have a pin or are remembered.
@@ -102,6 +102,32 @@ func (p Pin) isWhole(server string) bool {
 	}
 	return p.Server == server && (len(p.Launches) > 0 || p.Listing != nil) &&
 		!slices.ContainsFunc(hashes, func(h Hashed) bool { return len(h.SHA256) != len(hashOf(nil)) })
+}
+
+// save scrubs a pin's texts alone: a project's own pattern could match part of a hash.
+func (s Store) save(pin *Pin) (err error) {
+	for i := range pin.Launches {
+		if pin.Launches[i].Text, err = s.Scrub(pin.Launches[i].Text); err != nil {
+			return store.ScrubError{Path: pinPath(pin.Server), Cause: err}
+		}
+	}
+	return s.pinFile(pin.Server).Save(pin)
+}
+
+func (s Store) scrubListing(server string, l *Listing) (err error) {
+	if l.Instructions != nil {
+		l.Instructions.Text, err = s.Scrub(l.Instructions.Text)
+	}
+	for name, tool := range l.Tools {
+		if err == nil {
+			tool.Text, err = s.Scrub(tool.Text)
+			l.Tools[name] = tool
+		}
+	}
+	if err != nil {
+		return store.ScrubError{Path: pinPath(server), Cause: err}
+	}
+	return nil
 }
 
 func (s Store) forget(server string) error {

@@ -26,7 +26,7 @@ type witness struct {
 }
 
 // Evidence says what a script would do, for the audit. The script is placed in
-// a home and a project that do not exist, so every machine gets the same answer.
+// a home and a project that do not exist, so the answer names none of this machine's paths.
 func Evidence(script string, powerShell bool) ([]audit.Evidence, error) {
 	home, _ := filepath.Abs("/audited/home")
 	root := filepath.Join(home, above, "project")

@@ -77,11 +77,11 @@ func Follow(x *taint.Exposure, effects []effect.Effect, i int) (unpacks string) 
 			x.Downloads.Forget(e.Path)
 		}
 	case filepath.Base(e.Path) == effect.Unknown:
-		if e.Downloaded || namesDownload(x, effects[:i], e) {
+		if e.Downloaded && afterFetch(effects, i) || namesDownload(x, effects[:i], e) {
 			return filepath.Dir(e.Path)
 		}
 	case !effect.Known(e.Path):
-	case e.Downloaded && (!e.Recursive || connects(effects[:i], e)), redirected(effects, i),
+	case e.Downloaded && afterFetch(effects, i), redirected(effects, i),
 		len(e.Words) > 0 && among("cp mv install gunzip", filepath.Base(e.Words[0])) && copiesDownload(x, effects[:i], e):
 		x.AddDownload(e.Path)
 	}
@@ -97,9 +97,9 @@ func sameCommand(before []effect.Effect, e effect.Effect) []effect.Effect {
 	return before[start:]
 }
 
-// connects tells a clone from the network from one of a folder.
-func connects(before []effect.Effect, e effect.Effect) bool {
-	return slices.ContainsFunc(sameCommand(before, e), func(earlier effect.Effect) bool { return earlier.Kind == effect.Connect })
+// afterFetch tells a download from what a local server sent, or a clone of a folder.
+func afterFetch(effects []effect.Effect, i int) bool {
+	return slices.ContainsFunc(effects[max(0, i-64):i], func(e effect.Effect) bool { return sourceOf(e) == Remote })
 }
 
 // redirected recognises `gh api ... > FILE`, whose output the analysis does not know to be remote.

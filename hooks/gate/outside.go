@@ -12,9 +12,8 @@ import (
 	"guild/hooks/effect"
 )
 
-func init() { rules = append(rules, outsideContent, maskedWrites) }
-
 func init() {
+	rules = append(rules, outsideContent, maskedWrites)
 	personVerbs = append(personVerbs, []struct{ words, flag string }{{"clear", ""}, {"audit mcp", "repin"}, {"audit mcp", "unpin"}, {"audit mcp", "start"}}...)
 }
 
@@ -26,7 +25,7 @@ func outsideContent(k *Case) (objections []Objection) {
 	}
 	for i, e := range k.Effects {
 		// `curl URL >> CLAUDE.md` needs no earlier call.
-		if x.Remote = x.Remote || e.Downloaded && e.Changes() || sourceOf(e) == Remote; !x.Remote && x.Flagged == nil {
+		if x.Remote = x.Remote || sourceOf(e) == Remote; !x.Remote && x.Flagged == nil {
 			continue
 		}
 		if dir := Follow(&x, k.Effects, i); dir != "" && !effect.Exists(dir) {
@@ -38,7 +37,7 @@ func outsideContent(k *Case) (objections []Objection) {
 				"Show a person the change that you propose.")
 		case k.runsDownload(x, i):
 			objections = k.lasting(objections, x, "download", actorOf(e)+" would run "+k.Show(e.Path)+", which came from the network",
-				"Read it first, and run it in the sandbox: guild exec --tier sandbox -- COMMAND")
+				"Read it first, and run it in the sandbox: guild exec -- COMMAND")
 		}
 	}
 	return objections
@@ -87,17 +86,16 @@ func (k *Case) runsDownload(x taint.Exposure, i int) bool {
 	})
 }
 
-// confined reports whether an effect belongs to the command that a confining `guild exec` runs.
+// confined reports whether an effect belongs to the command that `guild exec` runs.
 func (k *Case) confined(i int) bool {
-	words := k.Effects[i].Words
-	for _, outer := range slices.Backward(k.Effects[max(0, i-16):i]) {
+	words, near := k.Effects[i].Words, k.Effects[max(0, i-16):i]
+	for at, outer := range slices.Backward(near) {
 		if outer.Kind != effect.Run || outer.Program != "guild" {
 			continue
 		}
-		c := parseGuild(outer.Words[1:])
-		tier := policy.Tier(cmp.Or(c.flags["tier"], string(k.Workspace.Policy.Tier)))
-		runs := slices.DeleteFunc(slices.Clone(k.Effects[:i]), func(e effect.Effect) bool { return e.Kind != effect.Run || !slices.Equal(e.Words, words) })
-		return c.begins("exec") && (tier == policy.TierSandbox || tier == policy.TierRead) && len(runs) == 1 &&
+		// The same words after a ";" are a second, free run.
+		runs := slices.DeleteFunc(slices.Clone(near[at:]), func(e effect.Effect) bool { return e.Kind != effect.Run || !slices.Equal(e.Words, words) })
+		return parseGuild(outer.Words[1:]).begins("exec") && len(runs) == 1 &&
 			len(outer.Words) > len(words) && slices.Equal(outer.Words[len(outer.Words)-len(words):], words)
 	}
 	return false

@@ -94,7 +94,7 @@ func (w *Workspace) Record(elem ...string) store.File {
 	return store.File{Path: w.Tracked(elem...), Mode: store.Shared, Scrub: w.ScrubDurable}
 }
 
-// Pins returns the project's MCP pins, whose text is scrubbed as it is written.
+// Pins returns the project's MCP pins.
 func (w *Workspace) Pins() pins.Store {
 	home, _ := os.UserHomeDir()
 	return pins.Store{Project: w.Project, UserHome: home, Scrub: w.ScrubDurable}
