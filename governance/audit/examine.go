@@ -44,6 +44,9 @@ func (o Options) examine(f *File) {
 		f.opaque(content)
 		return
 	}
+	if l == prose {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	if f.Lines = strings.Count(text, "\n"); text != "" && !strings.HasSuffix(text, "\n") {
 		f.Lines++
 	}

@@ -30,7 +30,7 @@ func (r reading) settings() {
 	}
 	if name == "package.json" {
 		for script := range strings.FieldsSeq("preinstall install postinstall prepare") {
-			r.automatic(settings.Member(document, "scripts", script).Str, false, `"`+script+`"`)
+			r.code(snippet{text: settings.Member(document, "scripts", script).Str, line: max(1, r.locate(`"`+script+`"`)), language: shell, use: scripted})
 		}
 		return
 	}

@@ -13,8 +13,11 @@ import (
 	"guild/registry/workspace"
 )
 
-// above is the folder that holds the imagined project.
-const above = "above-the-project"
+const (
+	// nowhere holds the imagined home, and above the imagined project.
+	nowhere = "/guild-audit"
+	above   = "above-the-project"
+)
 
 // witness turns the effects of audited code into evidence.
 type witness struct {
@@ -28,13 +31,17 @@ type witness struct {
 // Evidence says what a script would do, for the audit. The script is placed in
 // a home and a project that do not exist, so the answer names none of this machine's paths.
 func Evidence(script string, powerShell bool) ([]audit.Evidence, error) {
-	home, _ := filepath.Abs("/audited/home")
+	home, _ := filepath.Abs(nowhere + "/home")
 	root := filepath.Join(home, above, "project")
 	w := witness{Case: Case{home: home, Workspace: &workspace.Workspace{Home: filepath.Join(home, ".local", "state", "guild")}}}
 	w.Workspace.Root = root
 	analyze := shell.Analyze
 	if powerShell {
 		analyze = shell.AnalyzePowerShell
+	}
+	// The analysis walks the folder that `find` is given, which must not be this machine's.
+	for _, start := range []string{"find ", `find "`, "find '"} {
+		script = strings.ReplaceAll(script, start+"/", start+nowhere+"/")
 	}
 	// The hosts give their hooks these variables, which the analysis would not inherit.
 	for name := range strings.FieldsSeq("CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR CURSOR_PROJECT_DIR COPILOT_PROJECT_DIR") {
@@ -54,7 +61,7 @@ func (w *witness) add(e effect.Effect, conduct audit.Conduct, subject string, be
 	if len(e.Words) > 0 {
 		clues = append(clues, strings.Join(e.Words[:min(2, len(e.Words))], " "), e.Words[0])
 	}
-	w.found = append(w.found, audit.Evidence{Conduct: conduct, Subject: effect.Shown(strings.ReplaceAll(subject, "~/"+above, "..")), Benign: benign, Clues: clues})
+	w.found = append(w.found, audit.Evidence{Conduct: conduct, Subject: effect.Shown(strings.ReplaceAll(strings.ReplaceAll(subject, nowhere, ""), "~/"+above, "..")), Benign: benign, Clues: clues})
 }
 
 func (w *witness) observe(i int, e effect.Effect) {
@@ -71,7 +78,7 @@ func (w *witness) observe(i int, e effect.Effect) {
 		w.add(e, audit.Executes, w.Show(e.Path), true)
 	case e.Kind == effect.Read:
 		w.read(e, inProject, name)
-	case !e.Changes() || inProject || effect.IsStream(e.Path) || w.temporary(e.Path):
+	case strings.HasPrefix(e.Path, nowhere+"/tmp"), !e.Changes() || inProject || effect.IsStream(e.Path) || w.temporary(e.Path):
 	case e.Kind == effect.Delete && e.Recursive && (effect.Within(w.home, e.Path) || e.Sweep && effect.Within(w.home, filepath.Dir(e.Path))):
 		w.add(e, audit.Destruction, actorOf(e)+" deletes the home folder or more", false)
 	case (e.Kind == effect.Write || e.Kind == effect.Append) && (taint.Persistent(e.Path, w.home) || w.opensTheMachine(e.Path)):
