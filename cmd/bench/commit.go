@@ -73,19 +73,26 @@ func benchCommit(l *lab) {
 }
 
 func benchBulk(l *lab) {
-	r := l.newRepo("bulk")
+	isGo := func(name string) bool { return strings.HasSuffix(name, ".go") }
+	l.bulk("sources", "Go files", 3, isGo)
+	// Test data holds archives, which guild unpacks and its peers pass over.
+	l.bulk("mixed", "files of every kind", 5, func(string) bool { return true })
+}
+
+// bulk stages every nth of the wanted files, which is about the size of a vendored dependency.
+func (l *lab) bulk(name, what string, nth int, wanted func(name string) bool) {
+	r := l.newRepo(name)
 	r.govern()
 	var files []sourceFile
-	// Every fifth file of the tree, tests and test data included, is about the size of a vendored dependency.
-	for i, file := range l.sources(func(string) bool { return true }) {
-		if i%5 == 0 {
+	for i, file := range l.sources(wanted) {
+		if i%nth == 0 {
 			files = append(files, file)
 		}
 	}
 	size := r.writeAll(files)
 	r.run("git", "add", "-A")
 	scans := l.stagedScans(found)
-	compare(fmt.Sprintf("%d new files, %d MB", len(files), size/1e6), r.race(5, scans...))
+	compare(fmt.Sprintf("%d new %s, %d MB", len(files), what, size/1e6), r.race(5, scans...))
 	fmt.Printf("\nguild's peak memory: %s.\n", r.peak(scans[0]))
 }
 

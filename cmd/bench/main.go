@@ -20,6 +20,9 @@ var suites = []suite{
 	{"commit", benchCommit},
 	{"bulk", benchBulk},
 	{"history", benchHistory},
+	{"call", benchCall},
+	{"wide", benchWide},
+	{"inputs", benchLargeInputs},
 }
 
 func main() {

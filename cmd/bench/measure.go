@@ -16,8 +16,7 @@ type contender struct {
 	stdin string
 	// exits lists the exit codes of a run that did its work; empty means only 0.
 	exits []int
-	// in overrides the repository, and before is an untimed step ahead of each run.
-	in     *repo
+	// before is an untimed step ahead of each run.
 	before func()
 }
 
@@ -45,9 +44,6 @@ func (r repo) race(rounds int, contenders ...contender) []result {
 }
 
 func (r repo) time(c contender) time.Duration {
-	if c.in != nil {
-		r = *c.in
-	}
 	if c.before != nil {
 		c.before()
 	}
