@@ -3,18 +3,15 @@ package secrets
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/zricethezav/gitleaks/v8/config"
 
 	"guild/governance/secrets/internal/rules"
 )
 
 // These are the steps by which gitleaks accepts a match, and the differential
-// test holds them to it. Its detect package is not linked, because the archive,
-// template and file-type libraries behind it would add a third to every tool call.
+// test holds them to it. gitleaks itself is not linked, because the archive,
+// template and configuration libraries behind it would slow every tool call.
 
 // allowlist is an allow-list with its expressions compiled on first use.
 type allowlist struct {
@@ -111,8 +108,8 @@ func entropy(text string) (bits float64) {
 }
 
 func (s *search) allows(a *allowlist, l *layer, m span, matched, secret string) bool {
-	// Left unvalidated, gitleaks' list builds no trie of its stop words.
-	stopWord, _ := (&config.Allowlist{StopWords: a.StopWords}).ContainsStopWord(secret)
+	lowered := strings.ToLower(secret)
+	stopWord := slices.ContainsFunc(a.StopWords, func(word string) bool { return word != "" && strings.Contains(lowered, word) })
 	if a.Condition != "and" {
 		return stopWord || a.coversFile(s.path, s.commit) || s.matchesRegexes(a, l, m, matched, secret)
 	}
@@ -124,17 +121,16 @@ func (s *search) matchesRegexes(a *allowlist, l *layer, m span, matched, secret 
 	if len(a.Regexes) == 0 {
 		return false
 	}
-	list := config.Allowlist{Regexes: []*regexp.Regexp{a.regexes.get()}}
 	switch a.RegexTarget {
 	case "match":
-		return list.RegexAllowed(matched)
+		return a.regexes.get().MatchString(matched)
 	case "line":
 		if l.text[m.End-1] == '\n' && m.End-1 > m.Start {
 			m.End--
 		}
 		// A line may be megabytes long, so it is read once.
 		line := l.linesOf(m)
-		return s.remember(question{a, l, line}, func() bool { return list.RegexAllowed(string(l.slice(line))) })
+		return s.remember(question{a, l, line}, func() bool { return a.regexes.get().Match(l.slice(line)) })
 	}
-	return list.RegexAllowed(secret)
+	return a.regexes.get().MatchString(secret)
 }

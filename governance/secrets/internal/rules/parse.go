@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mitchellh/mapstructure"
 	"github.com/pelletier/go-toml/v2"
-	"github.com/spf13/viper"
 
 	"guild/governance/secrets/internal/narrow"
 )
@@ -39,16 +39,15 @@ type document struct {
 	Allowlist  *Allowlist
 }
 
-// decode reads TOML straight into the types. gitleaks' decoder is several times
-// slower, so it is asked only about what that refuses, such as a string for a list.
+// decode reads TOML straight into the types. The lenient decoding that gitleaks
+// uses is several times slower, so it gets only what that refuses, such as a string for a list.
 func decode(content []byte) (doc document, err error) {
 	content = bytes.TrimPrefix(content, []byte("\ufeff"))
 	if toml.Unmarshal(content, &doc) == nil {
 		return doc, nil
 	}
-	v := viper.New()
-	v.SetConfigType("toml")
-	if err := v.ReadConfig(bytes.NewReader(content)); err != nil {
+	var loose any
+	if err := toml.Unmarshal(content, &loose); err != nil {
 		if cause, ok := errors.AsType[*toml.DecodeError](err); ok {
 			row, _ := cause.Position()
 			err = fmt.Errorf("line %d: %w", row, cause)
@@ -56,7 +55,10 @@ func decode(content []byte) (doc document, err error) {
 		return doc, err
 	}
 	doc = document{}
-	err = v.Unmarshal(&doc)
+	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: &doc, WeaklyTypedInput: true, DecodeHook: mapstructure.StringToSliceHookFunc(",")})
+	if err == nil {
+		err = decoder.Decode(loose)
+	}
 	return doc, err
 }
 
