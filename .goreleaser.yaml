@@ -1,0 +1,70 @@
+# goreleaser release --snapshot --clean   builds everything into dist/ and publishes nothing.
+version: 2
+project_name: guild
+
+before:
+  hooks:
+    - make build
+    - mkdir -p bin/completions
+    - sh -ec 'for shell in bash zsh fish; do bin/guild completion $shell >bin/completions/guild.$shell; done'
+    - sh -c 'gzip -9n <docs/guild.1 >bin/guild.1.gz'
+
+builds:
+  - main: ./cmd/guild
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    # The Makefile's BUILD_FLAGS, and the version.
+    flags: [-trimpath]
+    tags: [urfave_cli_no_docs]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - { goos: windows, formats: [zip] }
+    files:
+      - LICENSE
+      - README*
+      - CHANGELOG.md
+      - docs/*.md
+      - { src: docs/guild.1, dst: man, strip_parent: true }
+      - { src: bin/completions/*, dst: completions, strip_parent: true }
+
+nfpms:
+  - formats: [deb]
+    file_name_template: "{{ .ConventionalFileName }}"
+    maintainer: The guild authors
+    license: MIT
+    section: devel
+    priority: optional
+    description: |-
+      guard for repositories that AI coding agents work on
+      guild keeps secrets out of commits, stops destructive tool calls and checks
+      that "done" is true, from git's hooks and those of the agent hosts.
+    dependencies: [git]
+    # Guile's compiler is /usr/bin/guild too, through a link that dpkg would overwrite without a word.
+    conflicts: [guile-2.2-dev, guile-3.0-dev]
+    mtime: "{{ .CommitDate }}"
+    contents:
+      - { src: bin/guild.1.gz, dst: /usr/share/man/man1/guild.1.gz, file_info: &readable { mode: 0644 } }
+      - { src: bin/completions/guild.bash, dst: /usr/share/bash-completion/completions/guild, file_info: *readable }
+      - { src: bin/completions/guild.zsh, dst: /usr/share/zsh/vendor-completions/_guild, file_info: *readable }
+      - { src: bin/completions/guild.fish, dst: /usr/share/fish/vendor_completions.d/guild.fish, file_info: *readable }
+      - { src: LICENSE, dst: /usr/share/doc/guild/copyright, file_info: *readable }
+      - { src: docs/*.md, dst: /usr/share/doc/guild/, file_info: *readable }
+
+checksum:
+  name_template: checksums.txt
+
+snapshot:
+  version_template: "{{ incpatch .Version }}-snapshot.{{ .ShortCommit }}"
+
+# CHANGELOG.md is written, not generated.
+changelog:
+  disable: true
+
+# The project has no public home to publish to yet.
+release:
+  disable: true
