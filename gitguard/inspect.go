@@ -74,7 +74,7 @@ func (in inspector) inspectAll(ctx context.Context) error {
 	}
 	// A few files are not worth another git.
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers, (len(jobs)+filesPerTurn-1)/filesPerTurn)
-	queue := &queue{jobs: jobs}
+	queue, large := &queue{jobs: jobs}, &largeBuffer{}
 	group, ctx := errgroup.WithContext(ctx)
 	for worker := range workers {
 		group.Go(func() (err error) {
@@ -85,7 +85,7 @@ func (in inspector) inspectAll(ctx context.Context) error {
 				}
 				defer objects.Close()
 			}
-			return in.work(ctx, &source{Subject: in.Subject, objects: objects}, queue)
+			return in.work(ctx, &source{Subject: in.Subject, objects: objects, buffer: buffer{shared: large}}, queue)
 		})
 	}
 	return group.Wait()
@@ -103,6 +103,7 @@ func (q *queue) next() []job {
 }
 
 func (in inspector) work(ctx context.Context, source *source, queue *queue) error {
+	defer source.buffer.release()
 	for turn := queue.next(); len(turn) > 0 && ctx.Err() == nil; turn = queue.next() {
 		var blobs []git.ID
 		for _, j := range turn {

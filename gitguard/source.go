@@ -22,7 +22,7 @@ func (e unreadableError) Error() string { return e.reason }
 type source struct {
 	*Subject
 	objects *git.Objects
-	buffer  []byte
+	buffer  buffer
 	lfsDir  string
 }
 
@@ -34,11 +34,10 @@ func (s *source) read(path string, blob git.ID) ([]byte, error) {
 		}
 		return content, err
 	}
-	object, err := s.objects.ReadInto(string(blob), s.buffer)
+	object, err := s.objects.ReadInto(string(blob), s.buffer.take)
 	if err != nil {
 		return nil, err
 	}
-	s.buffer = object.Content
 	if oid := lfsObjectID(object.Content); oid != "" {
 		return s.readLFS(oid)
 	}
@@ -102,9 +101,7 @@ func (s *source) readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	content := bytes.NewBuffer(s.buffer[:0])
-	content.Grow(int(info.Size()) + bytes.MinRead)
+	content := bytes.NewBuffer(s.buffer.take(info.Size() + bytes.MinRead)[:0])
 	_, err = content.ReadFrom(file)
-	s.buffer = content.Bytes()
-	return s.buffer, err
+	return content.Bytes(), err
 }

@@ -1,6 +1,7 @@
 package gitguard
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -36,18 +37,28 @@ func consumeStamp(w *workspace.Workspace) bool {
 	return err == nil && os.Remove(stampPath(w)) == nil && len(stamp) > 0 && string(stamp) == indexStamp(w)
 }
 
-// indexStamp sums the whole file, because index.skipHash leaves git's own checksum blank.
+// indexStamp is the index's size, time and checksum.
 func indexStamp(w *workspace.Workspace) string {
 	index, err := os.Open(cmp.Or(os.Getenv("GIT_INDEX_FILE"), filepath.Join(w.GitDir, "index")))
 	if err != nil {
 		return ""
 	}
 	defer index.Close()
-	sum := crc32.NewIEEE()
-	size, copyErr := io.Copy(sum, index)
-	info, statErr := index.Stat()
-	if copyErr != nil || statErr != nil {
+	info, err := index.Stat()
+	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%d %d %08x\n", size, info.ModTime().UnixNano(), sum.Sum32())
+	sum := make([]byte, 20)
+	if _, err := index.ReadAt(sum, info.Size()-int64(len(sum))); err != nil {
+		return ""
+	}
+	// index.skipHash leaves git's own checksum blank.
+	if len(bytes.Trim(sum, "\x00")) == 0 {
+		whole := crc32.NewIEEE()
+		if _, err := io.Copy(whole, index); err != nil {
+			return ""
+		}
+		sum = whole.Sum(nil)
+	}
+	return fmt.Sprintf("%d %d %x\n", info.Size(), info.ModTime().UnixNano(), sum)
 }

@@ -84,8 +84,8 @@ func (o *Objects) Read(name string) ([]byte, error) {
 	return object.Content, err
 }
 
-// ReadInto is Read with the object's type, and reuses buffer if that is large enough.
-func (o *Objects) ReadInto(name string, buffer []byte) (Object, error) {
+// ReadInto is Read with the object's type, and gets its memory from take unless that is nil.
+func (o *Objects) ReadInto(name string, take func(size int64) []byte) (Object, error) {
 	if strings.ContainsAny(name, "\r\n") {
 		return Object{}, fmt.Errorf("git object name %q holds a line break", name)
 	}
@@ -104,7 +104,7 @@ func (o *Objects) ReadInto(name string, buffer []byte) (Object, error) {
 	if err != nil {
 		return Object{}, fmt.Errorf("git object %s: %w", name, fs.ErrNotExist)
 	}
-	content, err := o.body(size, buffer)
+	content, err := o.body(size, take)
 	return Object{Type: fields[1], Content: content}, err
 }
 
@@ -122,17 +122,18 @@ func (o *Objects) request(name string) error {
 	return nil
 }
 
-func (o *Objects) body(size int64, buffer []byte) ([]byte, error) {
+func (o *Objects) body(size int64, take func(size int64) []byte) ([]byte, error) {
 	if size > MaxObjectSize {
 		if _, err := io.CopyN(io.Discard, o.answers, size+1); err != nil {
 			return nil, o.ended(err)
 		}
 		return nil, TooLargeError{Size: size}
 	}
-	if int64(cap(buffer)) <= size {
-		buffer = make([]byte, size+1)
+	if take == nil {
+		take = func(size int64) []byte { return make([]byte, size) }
 	}
-	if _, err := io.ReadFull(o.answers, buffer[:size+1]); err != nil {
+	buffer := take(size + 1) // git ends each object with a line feed
+	if _, err := io.ReadFull(o.answers, buffer); err != nil {
 		return nil, o.ended(err)
 	}
 	return buffer[:size], nil

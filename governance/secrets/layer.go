@@ -23,7 +23,6 @@ type layer struct {
 	// decoded[i] in this text was encoded[i] in the parent's.
 	decoded, encoded []span
 
-	lower  []byte
 	breaks []int // 0, then the offset of each line feed
 	line   span  // the last line asked for: a minified file has only one
 }
@@ -102,11 +101,15 @@ func (l *layer) linesOf(s span) span {
 	return l.line
 }
 
-func (l *layer) lowered() []byte {
-	if l.lower == nil {
-		l.lower = bytes.ToLower(l.text)
+// hasKeywordOf lowers the text a piece at a time, since a copy of it would double the memory.
+func (l *layer) hasKeywordOf(r *rule) bool {
+	const piece, overlap = 1 << 20, 1 << 10
+	for start := 0; start < len(l.text); start += piece {
+		if r.hasKeyword(bytes.ToLower(l.text[start:min(start+piece+overlap, len(l.text))])) {
+			return true
+		}
 	}
-	return l.lower
+	return false
 }
 
 func (l *layer) slice(s span) []byte { return l.text[s.Start:s.End] }

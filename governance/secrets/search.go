@@ -171,7 +171,7 @@ func (s *search) triggered(l *layer, r *rule, m span) bool {
 		return true
 	}
 	for ; l != nil; l = l.parent {
-		if s.remember(question{about: r, layer: l}, func() bool { return r.hasKeyword(l.lowered()) }) {
+		if s.remember(question{about: r, layer: l}, func() bool { return l.hasKeywordOf(r) }) {
 			return true
 		}
 	}
