@@ -2,18 +2,20 @@ package sandbox
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"syscall"
 
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 
 	"guild/governance/process"
+	"guild/hooks/sandbox/doorway"
 )
 
 // The versions of Landlock that brought what the sandbox uses.
@@ -71,33 +73,56 @@ func confine(ctx context.Context, l launch) (process.Result, error) {
 
 var errNoNamespaces = errors.New("no namespaces")
 
-// enter starts guild again as the doorway, since Go cannot run code between fork and exec.
+// enter starts guild again as the doorway, which confines itself and becomes the command.
 func enter(ctx context.Context, l launch, namespaces bool) (process.Result, error) {
-	command := l.Command
-	l.Command = nil // JSON would spoil an argument that is not UTF-8
-	encoded, err := json.Marshal(order{launch: l, Namespaces: namespaces})
+	order := l.order(namespaces)
+	if len(l.Command) > 0 && !strings.Contains(order.Program, "/") {
+		var err error
+		if order.Program, err = exec.LookPath(order.Program); err != nil && !errors.Is(err, exec.ErrDot) {
+			l.streams.Notice("cannot run " + l.Command[0] + ": it is not on the PATH")
+			return process.Result{ExitCode: doorway.NotFound}, nil
+		}
+	}
+	ruleset, err := l.ruleset(namespaces)
 	if err != nil {
 		return process.Result{}, err
 	}
+	defer ruleset.Close()
 	reports, reporter, err := os.Pipe()
 	if err != nil {
 		return process.Result{}, err
 	}
 	defer reports.Close()
-	cmd := &exec.Cmd{Path: "/proc/self/exe", Args: append([]string{doorwayName, string(encoded)}, command...), ExtraFiles: []*os.File{reporter}}
+	cmd := &exec.Cmd{Path: "/proc/self/exe", Args: order.Args(), Env: []string{doorway.Marker}, ExtraFiles: []*os.File{reporter, ruleset}}
 	if namespaces {
 		cmd.SysProcAttr = namespaceAttributes(l.Offline)
 	}
 	result, err := l.run(ctx, cmd)
 	_ = reporter.Close()
-	report, _ := io.ReadAll(reports)
-	switch {
-	case namespaces && (cmd.Process == nil || string(report) == errNoNamespaces.Error()):
+	switch report, _ := io.ReadAll(reports); {
+	case namespaces && cmd.Process == nil, len(report) > 0 && result.ExitCode == doorway.NoNamespaces:
 		return result, errNoNamespaces
-	case len(report) > 0:
+	case len(report) > 0 && result.ExitCode == doorway.Failed:
 		return result, fmt.Errorf("guild could not confine the command, so it was not run: %s", report)
+	case len(report) > 0:
+		l.streams.Notice(fmt.Sprintf("cannot run %s: %s", l.Command[0], report))
 	}
 	return result, err
+}
+
+func (l launch) order(namespaces bool) doorway.Order {
+	order := doorway.Order{
+		Namespaces: namespaces, Offline: l.Offline, Dir: l.Dir, Command: l.Command,
+		Writable: outermost(slices.Concat(l.Writable, l.Shared)), Guarded: l.Guarded, Hidden: l.Hidden,
+	}
+	// A mount point cannot be renamed.
+	if slices.Contains(l.Writable, l.Pinned) && !slices.Contains(order.Writable, l.Pinned) {
+		order.Writable = append(order.Writable, l.Pinned)
+	}
+	if len(l.Command) > 0 {
+		order.Program = l.Command[0]
+	}
+	return order
 }
 
 func namespaceAttributes(offline bool) *syscall.SysProcAttr {

@@ -22,8 +22,10 @@ const (
 		ll.AccessFSMakeDir | ll.AccessFSMakeReg | ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeSym
 )
 
-// restrictPaths confines the calling thread to the places.
-func (p Places) restrictPaths() error {
+// ruleset returns the places as a Landlock ruleset for the doorway to enter.
+func (p Places) ruleset(namespaces bool) (*os.File, error) {
+	// Mounts cover what is hidden too. In /etc they do it alone, since Landlock would need hundreds of rules.
+	hidden := slices.DeleteFunc(slices.Clone(p.Hidden), func(path string) bool { return namespaces && effect.Within(path, "/etc") })
 	// Best effort leaves out only what came after the version that available demands.
 	config := landlock.Config{HandledAccessFS: landlock.V9.HandledAccessFS, Scoped: landlock.V9.Scoped}.BestEffort()
 	grant := func(access landlock.AccessFSSet, paths ...string) landlock.Rule {
@@ -32,7 +34,7 @@ func (p Places) restrictPaths() error {
 	rules := []landlock.Rule{
 		// Listing is inherited, so it cannot be withheld from a folder without its parents.
 		grant(ll.AccessFSReadDir, "/"),
-		grant(readFiles, allBut("/", append([]string{"/dev"}, p.Hidden...))...),
+		grant(readFiles, allBut("/", append(hidden, "/dev"))...),
 		grant(useDevices, "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"),
 		grant(writeFolders, p.Shared...),
 	}
@@ -43,14 +45,11 @@ func (p Places) restrictPaths() error {
 			rules = append(rules, grant(useDevices|ll.AccessFSResolveUnix, path))
 		}
 	}
-	ruleset, flags, err := config.NewRulesetFD(rules...)
-	if err == nil {
-		err = ll.LandlockRestrictSelf(ruleset, flags)
-	}
+	ruleset, _, err := config.NewRulesetFD(rules...)
 	if err != nil {
-		return fmt.Errorf("applying Landlock: %w", err)
+		return nil, fmt.Errorf("guild could not confine the command, so it was not run: %w", err)
 	}
-	return nil
+	return os.NewFile(uintptr(ruleset), "ruleset"), nil
 }
 
 // allBut returns the fewest paths that cover dir without the excluded ones, since Landlock can only allow.

@@ -18,12 +18,10 @@ import (
 	"guild/governance/secrets"
 )
 
-// The exit codes of a command that did not end by itself, as timeout(1) and the shells have them.
+// The exit codes of a command that did not end by itself. The first is timeout(1)'s.
 const (
-	ExitTimedOut      = 124
-	ExitTooMuchOutput = 125
-	ExitCannotRun     = 126
-	ExitNotFound      = 127
+	exitTimedOut      = 124
+	exitTooMuchOutput = 125
 )
 
 // Streams connects a command to its caller. If Stdout and Stderr are the same writer, their order is kept.
@@ -49,7 +47,7 @@ type launch struct {
 }
 
 func (l launch) run(ctx context.Context, cmd *exec.Cmd) (process.Result, error) {
-	cmd.Dir, cmd.Env = l.Dir, l.env
+	cmd.Dir, cmd.Env = l.Dir, slices.Concat(l.env, cmd.Env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = l.streams.Stdin, l.streams.Stdout, l.streams.Stderr
 	return process.Run(ctx, cmd, l.timeout)
 }
@@ -95,9 +93,9 @@ func (p *Plan) Run(ctx context.Context, streams Streams) (int, error) {
 	}
 	switch {
 	case limit.left.Load() < 0:
-		return stopped(ExitTooMuchOutput, "output-cap", fmt.Sprintf("stopped the command after %d MiB of output (exec.max_output_mib); have it write to a file", p.MaxOutput>>20)), nil
+		return stopped(exitTooMuchOutput, "output-cap", fmt.Sprintf("stopped the command after %d MiB of output (exec.max_output_mib); have it write to a file", p.MaxOutput>>20)), nil
 	case result.TimedOut:
-		return stopped(ExitTimedOut, "timeout", fmt.Sprintf("stopped the command and all that it started after %s (--timeout, exec.timeout_seconds)", l.timeout)), nil
+		return stopped(exitTimedOut, "timeout", fmt.Sprintf("stopped the command and all that it started after %s (--timeout, exec.timeout_seconds)", l.timeout)), nil
 	case errors.Is(err, syscall.EPIPE): // the reader has had enough, as in `| head`
 		return result.ExitCode, nil
 	}
