@@ -72,10 +72,10 @@ func ownArgs() (args []string) {
 func (o Order) become() {
 	_ = syscall.Unsetenv(markerName)
 	err := syscall.Exec(o.Program, o.Command, syscall.Environ())
-	if err == syscall.ENOEXEC { //nolint:errorlint // a script with no #! line, which shells give to sh; never wrapped
+	if err == syscall.ENOEXEC { // a script with no #! line, which shells give to sh
 		err = syscall.Exec("/bin/sh", append([]string{"sh", o.Program}, o.Command[1:]...), syscall.Environ())
 	}
-	if err == syscall.ENOENT { //nolint:errorlint // never wrapped
+	if err == syscall.ENOENT {
 		fail(NotFound, err.Error())
 	}
 	fail(CannotRun, err.Error())
@@ -88,7 +88,7 @@ func dropCapabilities() error {
 		version3                                    = 0x20080522
 		chown, overrideModes, owner, setGID, setUID = 0, 1, 3, 6, 7
 	)
-	type set struct{ effective, permitted, inheritable uint32 }
+	type set struct{ effective, permitted, _ uint32 } // the third is the inheritable set
 	header, sets := [2]uint32{version3}, [2]set{}
 	if _, _, errno := syscall.RawSyscall(syscall.SYS_CAPGET, uintptr(unsafe.Pointer(&header)), uintptr(unsafe.Pointer(&sets)), 0); errno != 0 {
 		return errno
