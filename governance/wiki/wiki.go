@@ -53,6 +53,12 @@ func (w Wiki) file(name string) string { return w.Project.Tracked(Folder, filepa
 // shown is a path in the wiki as git names it.
 func shown(name string) string { return path.Join(project.Folder, Folder, name) }
 
+// IsPrivate reports whether a path, as git names it, lies among the private notes.
+func IsPrivate(name string) bool {
+	const folder = project.Folder + "/" + Folder + "/" + privateFolder + "/"
+	return len(name) > len(folder) && strings.EqualFold(name[:len(folder)], folder)
+}
+
 // ownFolder refuses a folder that a checked-out link would lead out of the wiki.
 func (w Wiki) ownFolder(name string) error {
 	at := w.Project.Root
