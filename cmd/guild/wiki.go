@@ -86,7 +86,7 @@ type wikiUse struct {
 func openWiki(w *workspace.Workspace) wiki.Wiki {
 	return wiki.Wiki{
 		Project: w.Project, Actor: w.Actor, Private: w.Policy.Lanes.PrivateWiki, Lane: lane.OfProcess(),
-		Scrub: w.Scrub, Redactor: w.Redaction().Redactor,
+		Scrub: w.ScrubDurable, Redactor: w.Redaction().Redactor,
 	}
 }
 

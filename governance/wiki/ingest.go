@@ -61,7 +61,7 @@ func (w Wiki) Add(note Note) (Page, error) {
 	name := nameOf(clean)
 	for _, place := range []string{path.Join(area, name), path.Join(area, candidatesFolder, name)} {
 		if page, err := load(w.file(place), place); err == nil {
-			w.present(&page.Provenance)
+			w.present(&page)
 			return page, nil
 		}
 	}

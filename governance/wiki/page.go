@@ -57,7 +57,7 @@ type Listing struct {
 func (w Wiki) List() (Listing, error) {
 	listing, err := w.read()
 	for i := range listing.Pages {
-		w.present(&listing.Pages[i].Provenance)
+		w.present(&listing.Pages[i])
 	}
 	return listing, err
 }
@@ -65,7 +65,7 @@ func (w Wiki) List() (Listing, error) {
 // Show returns a page and its text.
 func (w Wiki) Show(name string) (Page, string, error) {
 	page, err := w.find(name, "page", func(Page) bool { return true })
-	w.present(&page.Provenance)
+	w.present(&page)
 	return page, w.safe(page.body), err
 }
 
@@ -90,7 +90,7 @@ func (w Wiki) read() (Listing, error) {
 			page, err = load(file, place)
 		}
 		if err != nil {
-			listing.Skipped = append(listing.Skipped, finding.Skipped{Path: shown(place), Reason: w.Redactor.Redact(err.Error())})
+			listing.Skipped = append(listing.Skipped, finding.Skipped{Path: w.screened(shown(place)), Reason: w.safe(err.Error())})
 		} else {
 			listing.Pages = append(listing.Pages, page)
 		}
@@ -174,15 +174,18 @@ func (w Wiki) find(name, noun string, eligible func(Page) bool) (Page, error) {
 	case 1:
 		return exact[0], nil
 	}
-	return Page{}, fmt.Errorf("%q could be %s or %s; give the whole path", name, exact[0].Path, exact[1].Path)
+	return Page{}, fmt.Errorf("%q could be %s or %s; give the whole path", name, w.screened(exact[0].Path), w.screened(exact[1].Path))
 }
 
 // safe returns text as it may be shown: without secrets and, for an agent, without planted instructions.
-func (w Wiki) safe(text string) string {
+func (w Wiki) safe(text string) string { return w.Redactor.Redact(w.screened(text)) }
+
+// screened is for a file's name too, which must stay usable even if it spells a registered value.
+func (w Wiki) screened(text string) string {
 	if w.Actor.IsAgent() {
-		text = Withheld(text)
+		return Withheld(text)
 	}
-	return w.Redactor.Redact(text)
+	return text
 }
 
 // Withheld returns stored text with a note in place of each passage that the input guard blocks.
@@ -190,7 +193,9 @@ func Withheld(text string) string {
 	return input.Scan(text, input.Data).Withhold(text, "[guild withheld a passage that reads as a planted instruction]")
 }
 
-func (w Wiki) present(p *Provenance) {
+// present makes all that is shown of a page safe. Its file's name is text that anyone chose, like the rest.
+func (w Wiki) present(p *Page) {
+	p.Name, p.Path = w.screened(p.Name), w.screened(p.Path)
 	p.Title, p.Source = w.safe(p.Title), w.safe(p.Source)
 	for _, step := range []*Step{p.Added, p.Promoted} {
 		if step != nil {

@@ -47,7 +47,7 @@ func (w Wiki) Search(query string, limit int) (Results, error) {
 	results := Results{Version: 1, Total: len(hits), Hits: hits[:min(len(hits), limit)], Skipped: listing.Skipped}
 	for i := range results.Hits {
 		hit := &results.Hits[i]
-		w.present(&hit.Provenance)
+		w.present(&hit.Page)
 		// The excerpt is cut from the safe text and the line is counted in the file's, since redaction can join lines.
 		_, hit.Excerpt = bestLine(w.safe(hit.body), words)
 		line, _ := bestLine(hit.body, words)
