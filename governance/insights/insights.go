@@ -94,7 +94,7 @@ func Summarize(selection journal.Selection, now time.Time, days int) Summary {
 			rule.Objections++
 		case e.Kind == journal.Warn:
 			rule.Objections++
-		case e.Kind == journal.Approve:
+		case e.Kind == journal.Approve && e.Check != "policy": // trusting a setting answers no question
 			approvals.add("approved", at, days)
 			rule.Overridden++
 		case e.Kind == journal.Waive:

@@ -42,6 +42,16 @@ func TestDaysBeforeTheJournalAreNotQuietOnes(t *testing.T) {
 	}
 }
 
+func TestTrustingASettingIsNoApproval(t *testing.T) {
+	got := Summarize(journal.Selection{Entries: []journal.Entry{
+		{Time: now, Kind: journal.Approve, Check: "policy", Rule: "trusted"},
+		{Time: now, Kind: journal.Approve, Check: "gate", Rule: "lost-work"},
+	}}, now, 30)
+	if got.Events != 1 || got.Approvals[0].Total != 1 {
+		t.Errorf("%d events, approvals %+v", got.Events, got.Approvals)
+	}
+}
+
 func TestCountsAreExactAndNothingLeaks(t *testing.T) {
 	const private = "/private/thing"
 	rapid.Check(t, func(t *rapid.T) {
