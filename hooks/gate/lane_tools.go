@@ -12,7 +12,7 @@ import (
 
 // bookkeepingTools are the hosts' own tools for plans, questions and reports, which every lane has.
 const bookkeepingTools = "todowrite todoread write_todos update_plan update_todo toolsearch taskoutput bashoutput read_bash " +
-	"askuserquestion ask_user question exitplanmode report_intent structuredoutput complete_task task_complete"
+	"taskcreate taskget tasklist taskupdate askuserquestion ask_user question enterplanmode exitplanmode report_intent structuredoutput complete_task task_complete"
 
 func (k *Case) isBookkeeping() bool {
 	return k.Call.Kind == call.Other && among(bookkeepingTools, strings.ToLower(k.Call.Tool))
@@ -90,15 +90,34 @@ func commandOf(e effect.Effect) (words []string, unusual bool) {
 // whose looseness is right for a refusal and wrong for a permission.
 // "go test *", or "go test:*", covers `go test` with any arguments or none.
 func commandMatcher(words []string) func(string) bool {
-	command := strings.Join(words, " ")
+	commands := []string{strings.Join(words, " "), strings.Join(withoutGitPreamble(words), " ")}
 	return func(pattern string) bool {
 		pattern = strings.Join(strings.Fields(pattern), " ")
 		if start, open := strings.CutSuffix(pattern, ":*"); open {
 			pattern = start + " *"
 		}
 		// A program named "cat /x" is not cat.
-		return !strings.Contains(words[0], " ") && (wildcard(pattern, command) || wildcard(strings.TrimSuffix(pattern, " *"), command))
+		return !strings.Contains(words[0], " ") && slices.ContainsFunc(commands, func(command string) bool {
+			return wildcard(pattern, command) || wildcard(strings.TrimSuffix(pattern, " *"), command)
+		})
 	}
+}
+
+// withoutGitPreamble drops the options before git's verb that leave its meaning
+// alone. A lane's paths judge what it changes in the folder that -C names.
+func withoutGitPreamble(words []string) []string {
+	rest := words[1:]
+	for words[0] == "git" && len(rest) > 1 {
+		switch {
+		case among("--no-pager -P --no-optional-locks", rest[0]):
+			rest = rest[1:]
+		case rest[0] == "-C" && effect.Known(rest[1]):
+			rest = rest[2:]
+		default:
+			return append([]string{"git"}, rest...)
+		}
+	}
+	return slices.Concat(words[:1], rest)
 }
 
 // callDir is the physical directory in which the call runs.

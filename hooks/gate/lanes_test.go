@@ -74,6 +74,12 @@ func TestShippedLanes(t *testing.T) {
 	f.expectIn("reviewer", outOfScope, "go test ./...", "git diff; make", "git diff && git commit -m x", "cat $(make)", "echo x > README.md",
 		"git diff --output=out", "./git diff", "PATH=. git diff", "GIT_EXTERNAL_DIFF=./x git diff", "git -c core.pager=x log", "git difftool",
 		"find . -name '*.o' -delete", "find . -exec make \\;", "sed -n 'w out' README.md", "sed -n -i p README.md", "rg --pre ./x a", "sh -c make", "catalog", "$TOOL")
+	f.expectIn("reviewer", "pass", "git --no-pager log -5", "git -C src status", "git -C src --no-pager diff", "git log 2>/dev/null || true", "git branch --show-current",
+		"git log --format=%an | sort | uniq -c | cut -c1-40", "[ -f go.mod ] && cat go.mod", "guild wiki list")
+	f.expectIn("reviewer", outOfScope, "git -C status commit", "git -C $DIR status", "git --no-pager -c core.pager=x log", "git -C src", "git branch topic",
+		"sort -o README.md README.md", "sort -uo README.md a", "sort --output=README.md a", "uniq a README.md", "sort --compress-program=x a")
+	f.expect("pass", f.in("builder", call.Call{Kind: call.Other, Tool: "TaskStop"}))
+	f.expect("pass", f.in("reviewer", call.Call{Kind: call.Other, Tool: "TaskUpdate"}))
 	f.expectIn("builder", "pass", "go test ./...", "rm -rf dist", "git add -A && git commit -m 'Add a thing'", "git checkout -b topic", "npm test > log",
 		"mkdir -p a/b", "cp .guild/wiki/page.md notes.md", "for f in $(ls src); do touch src/$f; done")
 	f.expectIn("builder", outOfScope, "curl https://example.com", "touch ~/x", "git push origin main", "claude -p hello", "guild exec --secret TOKEN -- make", "git -C .. init")

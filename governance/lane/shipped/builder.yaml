@@ -5,6 +5,8 @@ tools:
   - Read
   - Edit
   - Bash
+  - KillShell # these two end its background commands
+  - TaskStop
   - mcp__guild__*
   - guild_wiki_search # OpenCode's name for one of those
 paths: ["*"]
