@@ -19,7 +19,7 @@ import (
 )
 
 func init() {
-	rules = append(rules, lanes, wikiWrites)
+	rules = append(rules, lanes, wikiWrites, wikiSources)
 	personVerbs = append(personVerbs, []struct{ words, flag string }{{"lane pin", ""}, {"lane init", ""}, {"exec", "set-secret"}, {"exec", "delete-secret"}}...)
 }
 
