@@ -74,11 +74,11 @@ func Summarize(selection journal.Selection, now time.Time, days int) Summary {
 	start := now.UTC().Truncate(day).Add(-time.Duration(days-1) * day)
 	summary := Summary{Version: 1, From: start.Format(time.DateOnly), To: now.UTC().Format(time.DateOnly), Unreadable: selection.Unreadable}
 	blocks, approvals, claims, rules := tally{}, tally{}, tally{}, map[string]Rule{}
-	// The days before the journal's first entry are unknown, not quiet.
+	// The days up to the journal's first entry are unknown, not quiet.
 	known := days
 	for _, e := range selection.Entries {
 		at := int(math.Floor(e.Time.Sub(start).Hours() / 24))
-		if known = min(known, max(at, 0)); at < 0 || at >= days {
+		if known = min(known, max(at+1, 0)); at < 0 || at >= days {
 			continue
 		}
 		name := label(e.Check) + "/" + label(e.Rule)
@@ -143,7 +143,9 @@ func (t tally) add(name string, at, days int) {
 func (t tally) series(known int) []Series {
 	all := []Series{}
 	for name, daily := range t {
-		all = append(all, Series{Name: name, Total: sum(daily), Daily: daily, Trend: trendOf(daily[known:])})
+		// Today is not over, and would make every morning look like a fall.
+		today := len(daily) - 1
+		all = append(all, Series{Name: name, Total: sum(daily), Daily: daily, Trend: trendOf(daily[min(known, today):today])})
 	}
 	slices.SortFunc(all, func(a, b Series) int { return cmp.Or(b.Total-a.Total, strings.Compare(a.Name, b.Name)) })
 	return all

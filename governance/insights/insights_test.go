@@ -42,6 +42,19 @@ func TestDaysBeforeTheJournalAreNotQuietOnes(t *testing.T) {
 	}
 }
 
+func TestPartDaysMakeNoTrend(t *testing.T) {
+	for _, perDay := range [][]int{{100, 100, 100, 100, 100, 100, 5}, {5, 100, 100, 100, 100, 100, 100}} {
+		var selection journal.Selection
+		for i, count := range perDay {
+			e := journal.Entry{Time: now.Add(time.Duration(i-6) * day), Kind: journal.Deny, Check: "gate", Rule: "a"}
+			selection.Entries = append(selection.Entries, slices.Repeat([]journal.Entry{e}, count)...)
+		}
+		if got := Summarize(selection, now, 7).Blocks[0].Trend; got != Steady {
+			t.Errorf("%v is %s", perDay, got)
+		}
+	}
+}
+
 func TestTrustingASettingIsNoApproval(t *testing.T) {
 	got := Summarize(journal.Selection{Entries: []journal.Entry{
 		{Time: now, Kind: journal.Approve, Check: "policy", Rule: "trusted"},
