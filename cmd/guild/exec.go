@@ -62,7 +62,7 @@ func runExec(in invocation) error {
 	if err != nil {
 		return err
 	}
-	plan, err := sandbox.NewPlan(w, sandbox.Request{
+	plan, err := sandbox.NewPlan(in.ctx(), w, sandbox.Request{
 		Command: in.Args().Slice(), Dir: in.dir(), Tier: policy.Tier(strings.ToLower(in.String("tier"))),
 		Offline: in.Bool("offline"), Secrets: in.StringSlice("secret"), Timeout: in.Duration("timeout"),
 	})

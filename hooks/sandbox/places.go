@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/git"
 	"guild/governance/pathset"
 	"guild/governance/policy"
 	"guild/hooks/effect"
@@ -31,7 +33,7 @@ type Places struct {
 	absent []string
 }
 
-func findPlaces(w *workspace.Workspace, tier policy.Tier) (Places, error) {
+func findPlaces(ctx context.Context, w *workspace.Workspace, tier policy.Tier) (Places, error) {
 	var links effect.Resolver
 	resolve := func(path string) string { return links.Resolve(w.Root, path) }
 	home, err := os.UserHomeDir()
@@ -43,7 +45,6 @@ func findPlaces(w *workspace.Workspace, tier policy.Tier) (Places, error) {
 
 	if tier == policy.TierSandbox {
 		p.Writable = []string{w.Root, w.CommonDir}
-		p.Guarded = existing(guardedPlaces(w), resolve)
 	}
 	for _, path := range w.Policy.Exec.WritablePaths {
 		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
@@ -56,6 +57,15 @@ func findPlaces(w *workspace.Workspace, tier policy.Tier) (Places, error) {
 			return Places{}, fmt.Errorf("%s would be writable, and the sandbox cannot then hide %s\n%s", path, hidden,
 				"Use --tier read for such a project, or narrow the entry in exec.writable_paths.")
 		}
+	}
+	if len(p.Writable) > 0 {
+		guarded, err := guardedPlaces(ctx, w)
+		if err != nil {
+			return Places{}, err
+		}
+		p.Guarded = slices.DeleteFunc(existing(guarded, resolve), func(path string) bool {
+			return effect.Within(w.Root, path) || !slices.ContainsFunc(p.Writable, func(place string) bool { return effect.Within(path, place) })
+		})
 	}
 
 	// A temp or cache folder that holds the project or the home folder would open both.
@@ -104,11 +114,16 @@ func hiddenPlaces(w *workspace.Workspace, home string, resolve func(string) stri
 }
 
 // guardedPlaces are those whose content runs, or governs, outside the sandbox.
-func guardedPlaces(w *workspace.Workspace) []string {
+func guardedPlaces(ctx context.Context, w *workspace.Workspace) ([]string, error) {
+	// All values count, since guild's own forwards to the one that it overrides.
+	hooks, err := w.Git().Fields(ctx, "config", "-z", "--path", "--get-all", "core.hooksPath")
+	if err != nil && !git.Exited(err, 1) {
+		return nil, fmt.Errorf("cannot tell where git's hooks are, so the command was not run: %w", err)
+	}
 	places := []string{
-		w.Tracked(), w.State(), filepath.Join(w.CommonDir, "hooks"), filepath.Join(w.CommonDir, "config"),
+		w.Home, w.Tracked(), w.State(), filepath.Join(w.CommonDir, "hooks"), filepath.Join(w.CommonDir, "config"),
 		filepath.Join(w.GitDir, "config.worktree"),
-		".claude", ".codex", ".gemini", ".cursor", ".opencode", ".github/hooks", ".github/copilot", ".mcp.json",
+		".claude", ".codex", ".gemini", ".cursor", ".opencode", ".github/hooks", ".github/copilot", ".mcp.json", "opencode.json", "opencode.jsonc",
 	}
 	if w.GitDir != w.CommonDir {
 		places = append(places, ".git", filepath.Join(w.GitDir, "commondir"))
@@ -118,7 +133,7 @@ func guardedPlaces(w *workspace.Workspace) []string {
 			places = append(places, literal)
 		}
 	}
-	return places
+	return append(places, hooks...), nil
 }
 
 func existing(paths []string, resolve func(string) string) (found []string) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,7 +66,7 @@ func (p *Plan) Run(ctx context.Context, streams Streams) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(temp)
+	defer removeTemp(temp)
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -98,6 +99,8 @@ func (p *Plan) Run(ctx context.Context, streams Streams) (int, error) {
 		return stopped(exitTimedOut, "timeout", fmt.Sprintf("stopped the command and all that it started after %s (--timeout, exec.timeout_seconds)", l.timeout)), nil
 	case errors.Is(err, syscall.EPIPE): // the reader has had enough, as in `| head`
 		return result.ExitCode, nil
+	case p.narrowed && result.ExitCode != 0:
+		streams.Notice(fmt.Sprintf("the command had no network: network.mode is %s, and the kernel sandbox cannot tell one address from another", p.workspace.Policy.Network.Mode))
 	}
 	return result.ExitCode, err
 }
@@ -148,6 +151,25 @@ func (p *Plan) prepare(env []string) (l launch, temp string, err error) {
 	}
 	l.Writable, l.env = slices.Concat(l.Writable, []string{temp}), slices.Concat(env, []string{"TMPDIR=" + temp, "PWD=" + p.dir})
 	return l, temp, nil
+}
+
+// removeTemp also removes read-only folders, of which a Go module cache is made.
+func removeTemp(temp string) {
+	if os.RemoveAll(temp) == nil {
+		return
+	}
+	root, err := os.OpenRoot(temp)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = root.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(temp)
 }
 
 func (p *Plan) record(kind journal.Kind, rule, detail string) {

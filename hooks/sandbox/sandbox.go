@@ -10,6 +10,7 @@ package sandbox
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -47,10 +48,12 @@ type Plan struct {
 	workspace *workspace.Workspace
 	command   []string
 	dir       string
+	// narrowed says that the command is offline although the policy grants part of the network.
+	narrowed bool
 }
 
 // NewPlan decides how a request would run. It changes nothing.
-func NewPlan(w *workspace.Workspace, r Request) (*Plan, error) {
+func NewPlan(ctx context.Context, w *workspace.Workspace, r Request) (*Plan, error) {
 	if err := r.validate(); err != nil {
 		return nil, err
 	}
@@ -65,16 +68,14 @@ func NewPlan(w *workspace.Workspace, r Request) (*Plan, error) {
 	if err := r.permitted(w); err != nil {
 		return nil, err
 	}
-	offline := r.Offline || w.Policy.Network.Mode == policy.NetworkNone
-	if mode := w.Policy.Network.Mode; !offline && mode != policy.NetworkOpen {
-		return nil, fmt.Errorf("network.mode is %s, and the kernel sandbox cannot tell one address from another\n%s", mode,
-			"Add --offline to run the command with no network.")
-	}
+	// The kernel cannot tell one address from another, so only no network at all keeps to a mode that does.
+	mode := w.Policy.Network.Mode
+	offline := r.Offline || mode != policy.NetworkOpen
 	dir, err := filepath.Abs(r.Dir)
 	if err != nil {
 		return nil, err
 	}
-	places, err := findPlaces(w, r.Tier)
+	places, err := findPlaces(ctx, w, r.Tier)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func NewPlan(w *workspace.Workspace, r Request) (*Plan, error) {
 		Version: 1, Tier: r.Tier, Offline: offline, Places: places,
 		Env: passed, Dropped: dropped, Secrets: append([]string{}, r.Secrets...),
 		TimeoutSeconds: r.Timeout.Seconds(), MaxOutput: w.Policy.Exec.MaxOutput,
-		workspace: w, command: r.Command, dir: dir,
+		workspace: w, command: r.Command, dir: dir, narrowed: offline && !r.Offline && mode != policy.NetworkNone,
 	}, nil
 }
 
