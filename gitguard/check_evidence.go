@@ -1,7 +1,6 @@
 package gitguard
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -75,18 +74,8 @@ func (s *Subject) stagedNow(ctx context.Context) (*Change, error) {
 }
 
 func (s *Subject) branchOf(ctx context.Context, span string) (branch, error) {
-	if err := s.resolveRange(ctx, span); err != nil {
+	if err := s.addRange(ctx, span); err != nil || len(s.Changes) == 0 {
 		return branch{}, err
-	}
-	revisions := []string{string(s.Tip)}
-	if !s.Base.Absent() {
-		revisions = append(revisions, "^"+string(s.Base))
-	}
-	if err := s.addCommits(ctx, revisions); err != nil || len(s.Changes) == 0 {
-		return branch{}, err
-	}
-	if boundary, err := s.shallowBoundary(); err != nil || slices.ContainsFunc(s.Changes, func(c *Change) bool { return slices.Contains(boundary, c.ID) }) {
-		return branch{}, cmp.Or(err, fmt.Errorf("this clone is shallow and ends inside %s\n%s", span, deepenHint))
 	}
 	return s.branchTo(ctx, s.Tip, s.Changes)
 }

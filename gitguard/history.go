@@ -25,32 +25,40 @@ func Range(ctx context.Context, w *workspace.Workspace, span string) (finding.Re
 		return finding.Report{}, err
 	}
 	defer s.close()
+	if err := s.addRange(ctx, span); err != nil {
+		return finding.Report{}, err
+	}
+	if err := s.enforceBase(); err != nil {
+		return finding.Report{}, err
+	}
+	return s.run(ctx, s.At(s.Base), checks)
+}
+
+// addRange appends the commits of "A..B", and refuses a clone that lacks some of them.
+func (s *Subject) addRange(ctx context.Context, span string) error {
 	boundary, err := s.shallowBoundary()
 	if err != nil {
-		return finding.Report{}, err
+		return err
 	}
 	if err := s.resolveRange(ctx, span); err != nil {
 		if len(boundary) > 0 {
 			err = fmt.Errorf("%w, and this clone is shallow\n%s", err, deepenHint)
 		}
-		return finding.Report{}, err
+		return err
 	}
 	revisions := []string{string(s.Tip)}
 	if !s.Base.Absent() {
 		revisions = append(revisions, "^"+string(s.Base))
 	}
 	if err := s.addCommits(ctx, revisions); err != nil {
-		return finding.Report{}, err
+		return err
 	}
 	for _, c := range s.Changes {
 		if slices.Contains(boundary, c.ID) {
-			return finding.Report{}, fmt.Errorf("this clone is shallow and ends inside %s, at commit %.10s\n%s", span, c.ID, deepenHint)
+			return fmt.Errorf("this clone is shallow and ends inside %s, at commit %.10s\n%s", span, c.ID, deepenHint)
 		}
 	}
-	if err := s.enforceBase(); err != nil {
-		return finding.Report{}, err
-	}
-	return s.run(ctx, s.At(s.Base), checks)
+	return nil
 }
 
 func (s *Subject) resolveRange(ctx context.Context, span string) (err error) {

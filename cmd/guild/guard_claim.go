@@ -33,10 +33,6 @@ Example: guild guard --action claim && git add -A && git commit`,
 	run: runClaim,
 }
 
-func rangeFlag() cli.Flag {
-	return &cli.StringFlag{Name: "range", Usage: "check the commits of `A..B` instead of what is staged"}
-}
-
 // claimDocument is a guard's JSON with the claim that it is about.
 type claimDocument struct {
 	finding.Document

@@ -17,7 +17,7 @@ home paths. With --range it checks each commit of A..B by the policy at A.
 Example: guild guard --action commit --range origin/main..HEAD --sarif`,
 	flags: func() []cli.Flag {
 		return []cli.Flag{
-			&cli.StringFlag{Name: "range", Usage: "check the commits of `A..B` instead of what is staged"},
+			rangeFlag(),
 			&cli.StringFlag{Name: "message", Usage: "also check `TEXT` as the commit message"},
 			sarifFlag(),
 		}
@@ -32,6 +32,10 @@ Example: guild guard --action commit --range origin/main..HEAD --sarif`,
 		}
 		return in.report(report)
 	},
+}
+
+func rangeFlag() cli.Flag {
+	return &cli.StringFlag{Name: "range", Usage: "check the commits of `A..B` instead of what is staged"}
 }
 
 func guardCommit(in invocation) (finding.Report, error) {

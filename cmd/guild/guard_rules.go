@@ -28,6 +28,10 @@ func runRules(in invocation) error {
 	if err := in.wantArgs(0, 0); err != nil {
 		return err
 	}
+	// An unset variable in a CI script must not turn this into a check of nothing.
+	if in.IsSet("range") && in.String("range") == "" {
+		return in.usage("--range is empty; give BASE..TIP, such as origin/main..HEAD")
+	}
 	// A damaged policy is among the things to report.
 	w, err := workspace.Open(in.dir())
 	if err != nil {
