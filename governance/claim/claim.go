@@ -75,7 +75,9 @@ type Claim struct {
 	// At is when the run ended, and Milliseconds how long it took.
 	At           time.Time `yaml:"at" json:"at"`
 	Milliseconds int64     `yaml:"milliseconds" json:"milliseconds"`
-	Seal         string    `yaml:"seal" json:"seal"`
+	// Machine is the seal of machineMark. It says whose key made Seal, and nothing else about that machine.
+	Machine string `yaml:"machine,omitempty" json:"machine,omitempty"`
+	Seal    string `yaml:"seal" json:"seal"`
 }
 
 // Path is where the record is, as git names it.
@@ -83,6 +85,9 @@ func (c *Claim) Path() string { return record.Claims + c.ID + record.Extension }
 
 // Attested reports whether guild wrote exactly this record on this machine.
 func (c *Claim) Attested(sealer record.Sealer) bool { return sealer.Attests(c.unsealed(), c.Seal) }
+
+// voidsEarlier reports whether the record takes back earlier claims for its content.
+func (c *Claim) voidsEarlier() bool { return c.Result == Failed || c.Kind == Blocked }
 
 func (c *Claim) unsealed() Claim {
 	bare := *c

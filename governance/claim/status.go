@@ -39,7 +39,12 @@ type Status struct {
 	State State  `json:"state"`
 	Tree  git.ID `json:"tree"`
 	Claim *Claim `json:"claim"`
+	// received marks an Unattested completion that git brought from another machine.
+	received bool
 }
+
+// Holds reports whether the content has a completion that passes a check: a fresh one, or another machine's.
+func (s Status) Holds() bool { return s.State == Fresh || s.received }
 
 // Current says whether the work tree has a completion claim that the site's actor may use. It runs and writes nothing.
 func Current(ctx context.Context, site record.Site) (Status, error) {
@@ -47,11 +52,11 @@ func Current(ctx context.Context, site record.Site) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return statusOf(site, now.ID)
+	return statusOf(ctx, site, now.ID)
 }
 
 // statusOf is Current for a work tree whose id is known.
-func statusOf(site record.Site, tree git.ID) (Status, error) {
+func statusOf(ctx context.Context, site record.Site, tree git.ID) (Status, error) {
 	active, err := goal.Active(site)
 	if err != nil {
 		return Status{}, err
@@ -65,12 +70,21 @@ func statusOf(site record.Site, tree git.ID) (Status, error) {
 		return Status{}, err
 	}
 	// The clone's own note of a failure outlives the deletion of its record.
-	if failure, err := lastFailure(site); err == nil && failure.Tree == tree {
+	if failure, err := lastFailure(site, tree); err == nil {
 		claims = newestFirst(append(claims, &failure))
 	}
 	attested := slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return !c.Attested(site.Sealer) })
 	j := judge{command: site.Policy.Verify.Command, goal: active, who: record.Of(site.Actor)}
 	status := j.decide(attested)
+	// What this machine has seen for itself outweighs another's word.
+	if status.State != Fresh && !slices.ContainsFunc(attested, (*Claim).voidsEarlier) {
+		received := slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return !c.received(ctx, site) })
+		if theirs := j.decide(received); theirs.State == Fresh {
+			status = Status{State: Unattested, Claim: theirs.Claim, received: true}
+		} else if status.Claim == nil && theirs.State != IsBlocked {
+			status = theirs
+		}
+	}
 	if status.Claim == nil && len(claims) > 0 {
 		status = Status{State: Unattested, Claim: claims[0]}
 	} else if status.Claim == nil && len(all) > 0 {
@@ -86,6 +100,8 @@ type judge struct {
 	command string
 	goal    *goal.Goal
 	who     record.Identity
+	// read returns a commit's files, where its records of goals stand in for the active one.
+	read func(path string) ([]byte, error)
 }
 
 // decide reads records from the newest back to the first that voids those before it.
@@ -96,7 +112,7 @@ func (j judge) decide(claims []*Claim) Status {
 		if state == Fresh || status.Claim == nil || status.State == OnlyPartial || status.Claim.Result == Void {
 			status = Status{State: state, Claim: c}
 		}
-		if state == Fresh || c.Result == Failed || c.Kind == Blocked {
+		if state == Fresh || c.voidsEarlier() {
 			break
 		}
 	}
@@ -113,12 +129,26 @@ func (j judge) stateOf(c *Claim) State {
 		return OnlyPartial
 	case j.command != "" && c.CommandHash != hashCommand(j.command):
 		return CommandChanged
-	case j.goal != nil && c.GoalFingerprint != j.goal.Fingerprint:
+	case j.goal != nil && c.GoalFingerprint != j.goal.Fingerprint, j.goalChanged(c):
 		return GoalMismatch
 	case j.goal != nil && !j.goal.Admits(j.who), j.goal == nil && j.who.IsAgent() && c.By.IsAgent() && !c.By.Same(j.who):
 		return IdentityMismatch
 	}
 	return Fresh
+}
+
+// goalChanged reports whether a commit's record of the claim's goal reads otherwise than it did for the claim.
+func (j judge) goalChanged(c *Claim) bool {
+	if j.read == nil || c.Goal == "" {
+		return false
+	}
+	path := record.Goals + c.Goal + record.Extension
+	content, err := j.read(path)
+	if err != nil {
+		return false
+	}
+	g, err := goal.Decode(path, content)
+	return err != nil || g.Fingerprint != c.GoalFingerprint
 }
 
 // Describe says the status in a clause.
@@ -136,6 +166,9 @@ func (s Status) Describe() string {
 	case IsBlocked:
 		return "the work was declared blocked: " + c.Reason
 	case Unattested:
+		if s.received {
+			return fmt.Sprintf("another machine's record says that `%s` passed on this content (%s); it is unattested here", c.Command, c.Tests)
+		}
 		return "a claim matches this content, but it is unattested: it was made on another machine, or written by hand"
 	case CommandChanged:
 		return "the claim for this content ran a command other than verify.command"
@@ -148,7 +181,7 @@ func (s Status) Describe() string {
 	}
 }
 
-// Findings blocks anything but a fresh completion.
+// Findings blocks unless a completion holds, and warns of one that is unattested.
 func (s Status) Findings() []finding.Finding {
 	if s.State == Fresh {
 		return nil
@@ -158,6 +191,8 @@ func (s Status) Findings() []finding.Finding {
 		f.Path = s.Claim.Path()
 	}
 	switch {
+	case s.received:
+		f.Severity, f.Remedy = finding.Warn, "To see for yourself, run `"+Command+"`."
 	case s.State == HasFailed || s.State == IsBlocked:
 		f.Remedy = "Fix that, then run `" + Command + "`."
 	case s.State == IdentityMismatch && s.Claim.Goal != "":
@@ -173,7 +208,7 @@ func InCommit(ctx context.Context, site record.Site, commit, tree git.ID, read f
 		return Status{}, err
 	}
 	claims, err := readAll(all, tree, read)
-	status := judge{command: site.Policy.Verify.Command}.decide(claims)
+	status := judge{command: site.Policy.Verify.Command, read: read}.decide(claims)
 	switch status.Tree = tree; {
 	case status.Claim == nil && len(all) > 0:
 		status.State = Stale

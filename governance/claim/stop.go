@@ -82,8 +82,8 @@ func OnStop(ctx context.Context, site record.Site, lastMessage func() string) ([
 	if now.ID == began.Tree || now.ID == began.Asked {
 		return nil, nil
 	}
-	status, err := statusOf(site, now.ID)
-	if err != nil || status.State == Fresh || status.State == IsBlocked {
+	status, err := statusOf(ctx, site, now.ID)
+	if err != nil || status.Holds() || status.State == IsBlocked {
 		return nil, err
 	}
 	// Without the note, the host's own retry flag still keeps this to once a turn.
