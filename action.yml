@@ -27,6 +27,11 @@ runs:
       env:
         CGO_ENABLED: "0"
         GOTOOLCHAIN: auto
+        # The job's settings are for its own code, such as -mod=vendor or another platform.
+        GOFLAGS: -buildvcs=false
+        GOWORK: "off"
+        GOOS: ""
+        GOARCH: ""
       run: |
         cd "$GITHUB_ACTION_PATH"
         go build -trimpath -o "$RUNNER_TEMP/guild-action/" ./cmd/guild
