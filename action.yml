@@ -32,9 +32,7 @@ runs:
         GOWORK: "off"
         GOOS: ""
         GOARCH: ""
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        go build -trimpath -o "$RUNNER_TEMP/guild-action/" ./cmd/guild
+      run: go build -C "$GITHUB_ACTION_PATH" -trimpath -o "$RUNNER_TEMP/guild-action/" ./cmd/guild
 
     # Values reach the script only through its environment, so a branch's name stays text.
     - name: Check the commits
