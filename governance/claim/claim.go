@@ -9,6 +9,7 @@ package claim
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -126,10 +127,13 @@ func readAll(paths []string, tree git.ID, read func(path string) ([]byte, error)
 		if err != nil {
 			return nil, err
 		}
-		// An unreadable record could be the failure that voids the others.
 		c, err := Decode(path, content)
-		if err != nil {
-			return nil, fmt.Errorf("%w\nHave a person delete that record, then run `%s`", err, Command)
+		if errors.As(err, &store.NewerError{}) {
+			return nil, err
+		} else if err != nil {
+			// It proves nothing, and must keep neither Stop from asking nor a real claim from counting.
+			id := strings.TrimSuffix(strings.TrimPrefix(path, record.Claims), record.Extension)
+			c = &Claim{ID: id, Tree: tree, Result: Void, Reason: "its record is damaged, or was written by hand"}
 		}
 		if c.Tree == tree {
 			claims = append(claims, c)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,21 +23,23 @@ const maxReport = 256 << 20
 
 // Reports watches the places where a command may write JUnit XML.
 type Reports struct {
-	root     fs.FS
+	root     string
 	patterns []string
-	before   map[string]time.Time
+	// named is the files that the command names, which may be outside root.
+	named  []string
+	before map[string]time.Time
 }
 
 // WatchReports notes the reports that exist before a command runs, since an old one proves nothing.
 // It looks at the patterns, at Maven's and Gradle's folders, and at XML files that the command names.
 func WatchReports(root string, patterns []string, command string) Reports {
-	r := Reports{root: os.DirFS(root), patterns: slices.Clone(patterns)}
+	r := Reports{root: root, patterns: slices.Clone(patterns)}
 	for _, usual := range []string{"junit.xml", "target/surefire-reports/TEST-*.xml", "target/failsafe-reports/TEST-*.xml", "build/test-results/*/*.xml"} {
 		r.patterns = append(r.patterns, usual, "*/"+usual)
 	}
 	for _, word := range words(command) {
 		if strings.HasSuffix(word, ".xml") {
-			r.patterns = append(r.patterns, word)
+			r.named, r.patterns = append(r.named, word), append(r.patterns, word)
 		}
 	}
 	r.before = r.find()
@@ -48,14 +51,20 @@ func words(command string) []string {
 	return strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\n=;&|<>()'\"", r) })
 }
 
+// find returns when each report was written, by its absolute path.
 func (r Reports) find() map[string]time.Time {
-	found := map[string]time.Time{}
+	names := slices.Clone(r.named)
 	for _, pattern := range r.patterns {
-		names, _ := fs.Glob(r.root, strings.TrimPrefix(path.Clean(pattern), "/"))
-		for _, name := range names {
-			if info, err := fs.Stat(r.root, name); err == nil && info.Mode().IsRegular() {
-				found[name] = info.ModTime()
-			}
+		matches, _ := fs.Glob(os.DirFS(r.root), strings.TrimPrefix(path.Clean(pattern), "/"))
+		names = append(names, matches...)
+	}
+	found := map[string]time.Time{}
+	for _, name := range names {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(r.root, name)
+		}
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+			found[filepath.Clean(name)] = info.ModTime()
 		}
 	}
 	return found
@@ -70,8 +79,9 @@ func (r Reports) Counts() (*Counts, []finding.Skipped) {
 		if now[name].Equal(r.before[name]) {
 			continue
 		}
-		if err := r.read(name, &counts); err != nil {
-			unread = append(unread, finding.Skipped{Path: name, Reason: "its tests were not all counted: " + err.Error()})
+		if err := counts.addReport(name); err != nil {
+			shown := filepath.ToSlash(strings.TrimPrefix(name, r.root+string(filepath.Separator)))
+			unread = append(unread, finding.Skipped{Path: shown, Reason: "its tests were not all counted: " + err.Error()})
 		}
 	}
 	if len(counts.Runners) == 0 {
@@ -80,15 +90,15 @@ func (r Reports) Counts() (*Counts, []finding.Skipped) {
 	return &counts, unread
 }
 
-func (r Reports) read(name string, counts *Counts) error {
-	if info, err := fs.Stat(r.root, name); err == nil && info.Size() > maxReport {
+func (c *Counts) addReport(name string) error {
+	if info, err := os.Stat(name); err == nil && info.Size() > maxReport {
 		return errors.New("it is past the limit of 256 MiB")
 	}
-	content, err := fs.ReadFile(r.root, name)
+	content, err := os.ReadFile(name)
 	if err != nil {
 		return err
 	}
-	return counts.addJUnit(content)
+	return c.addJUnit(content)
 }
 
 // addJUnit counts test cases, because writers disagree on what a suite's totals include. Other XML adds nothing.

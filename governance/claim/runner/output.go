@@ -159,6 +159,8 @@ type goTest struct {
 	passed, failed, skipped int
 	// okPackages and failedPackages leave out those without tests.
 	okPackages, failedPackages int
+	// endsFailed is a closing FAIL with no package's line after it, as from a compiled test binary.
+	endsFailed bool
 }
 
 func (g *goTest) read(line string) bool {
@@ -179,7 +181,10 @@ func (g *goTest) read(line string) bool {
 			g.skipped++
 		}
 		return true
+	case line == "FAIL" && g.failed > 0:
+		g.endsFailed = true
 	case strings.HasPrefix(line, "ok  \t"):
+		g.endsFailed = false
 		if !strings.Contains(line, "[no tests to run]") {
 			g.okPackages++
 		}
@@ -200,7 +205,7 @@ func (g *goTest) addTo(c *Counts) {
 	c.saw("go test")
 	c.Passed, c.Skipped = c.Passed+g.passed, c.Skipped+g.skipped
 	// Tests of test helpers print failures of their own in a package that passes.
-	if g.failedPackages > 0 {
+	if g.failedPackages > 0 || g.endsFailed {
 		c.Failed += max(g.failed, g.failedPackages)
 	}
 	if g.passed+g.skipped == 0 {

@@ -66,6 +66,14 @@ func TestRunnersAddUpAndOtherTextIsUnknown(t *testing.T) {
 	if got := countIn(sample(t, "go-no-files.txt"), sample(t, "pytest-quiet.txt"), sample(t, "jest-passed.txt")); got.Passed != 4 || len(got.Runners) != 3 {
 		t.Errorf("three runners gave %+v", got)
 	}
+	// A compiled Go test binary prints no line for its package.
+	const goFailure = "--- FAIL: TestA (0.00s)\nFAIL\n"
+	if got := numbers(countIn([]byte(goFailure))); got[1] != 1 {
+		t.Errorf("a test binary's failure gave %v", got)
+	}
+	if got := numbers(countIn([]byte(goFailure + "ok  \tp\t0.1s\n"))); got[1] != 0 {
+		t.Errorf("a failure printed within a passing package gave %v", got)
+	}
 	// A suite that cannot even load has no failed test to count.
 	if got := countIn([]byte("Test Suites: 1 failed, 1 passed, 2 total\nTests:       3 passed, 3 total\n")); got.Failed != 1 {
 		t.Errorf("a broken suite gave %+v", got)
