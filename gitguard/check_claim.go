@@ -3,6 +3,7 @@ package gitguard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -55,7 +56,7 @@ func checkBranchClaim(ctx context.Context, s *Subject, b branch) error {
 	for _, f := range status.Findings() {
 		f.Message, f.Remedy = s.Redaction().Redact(f.Message), "Run `"+claim.Command+"` on the branch's last commit, and commit the record."
 		if status.State == claim.Unattested {
-			f.Remedy = "To run the command here, use `" + claim.Command + " --range A..B` in place of this check."
+			f.Remedy = fmt.Sprintf("To run the command here, use `%s --range %s..%.10s` in place of this check.", claim.Command, rangeBase(s.Base), b.tip)
 		}
 		if !required || status.State == claim.Unattested {
 			f.Severity = finding.Warn

@@ -2,7 +2,6 @@ package gitguard
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"guild/governance/evidence"
@@ -38,10 +37,7 @@ func checkBranchEvidence(_ context.Context, s *Subject, b branch) error {
 			}
 		}
 	}
-	span := fmt.Sprintf("%.10s..HEAD", b.fork)
-	if b.fork.Absent() {
-		span = fmt.Sprintf("%040d..HEAD", 0)
-	}
+	span := rangeBase(b.fork) + "..HEAD"
 	s.Report.Add(evidence.CheckRange(s.Policy.Evidence, evidence.NewChange(b.net), records, span, func(path string) []record.Identity { return authors[path] })...)
 	return err
 }

@@ -79,6 +79,14 @@ func (s *Subject) resolveRange(ctx context.Context, span string) (err error) {
 	return err
 }
 
+// rangeBase spells a commit, or the lack of one, as resolveRange reads a base.
+func rangeBase(id git.ID) string {
+	if id.Absent() {
+		return strings.Repeat("0", 40)
+	}
+	return fmt.Sprintf("%.10s", id)
+}
+
 func (s *Subject) commitNamed(ctx context.Context, revision string) (git.ID, error) {
 	id, err := s.Repo.Resolve(ctx, revision+"^{commit}")
 	if err == nil && id.Absent() {
