@@ -30,7 +30,7 @@ func findEffects(ctx context.Context, t *Turn) error {
 
 // prepareUnpacking looks at a folder before a downloaded archive is unpacked into it.
 func prepareUnpacking(_ context.Context, t *Turn) error {
-	if !slices.ContainsFunc(t.Effects, func(e effect.Effect) bool { return e.Kind == effect.Write && strings.HasSuffix(e.Path, effect.Unknown) }) {
+	if !slices.ContainsFunc(t.Effects, gate.Unpacks) {
 		return nil
 	}
 	expected := taint.Load(t.Session())
@@ -54,7 +54,7 @@ func screenOutput(_ context.Context, t *Turn) error {
 	}
 	movesFiles := slices.ContainsFunc(t.Effects, func(e effect.Effect) bool {
 		found, allowed := before.Downloads.Find(e.Path)
-		return e.Changes() && (len(before.Downloads) > 0 || source == gate.Remote) || e.Kind == effect.Execute && found && !allowed
+		return source == gate.Remote && len(e.Words) > 0 || e.Changes() && len(before.Downloads) > 0 || e.Kind == effect.Execute && found && !allowed
 	})
 	if len(passages) == 0 && !movesFiles && (source != gate.Remote || before.Remote) {
 		return nil

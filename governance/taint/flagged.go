@@ -155,7 +155,20 @@ func (f *Flagged) OffersCommandIn(text string) bool {
 // OffersCommandAt reports whether text starts with a command from a passage.
 func (f *Flagged) OffersCommandAt(text string) bool { return f.offersStartOf(wordsOf(text)) }
 
+// offersStartOf looks past options that were put after the program, as in `npx -y PACKAGE`.
 func (f *Flagged) offersStartOf(words []string) bool {
+	for at := 1; at <= min(len(words), commandWords); at++ {
+		if f.offersPrefixOf(slices.Concat(words[:1], words[at:min(len(words), at+commandWords)])) {
+			return true
+		}
+		if at < len(words) && words[at][0] != '-' {
+			break
+		}
+	}
+	return false
+}
+
+func (f *Flagged) offersPrefixOf(words []string) bool {
 	for end := 1; end <= min(len(words), commandWords); end++ {
 		if f.Offers[hashOf("$ "+strings.Join(words[:end], " "))] {
 			return true

@@ -11,19 +11,24 @@ import (
 const (
 	instructionNames = "claude.md claude.local.md agents.md agents.override.md gemini.md soul.md skill.md copilot-instructions.md .cursorrules .windsurfrules .clinerules " +
 		".mcp.json opencode.json opencode.jsonc .envrc"
-	hostFolders = ".claude .codex .gemini .cursor .opencode .agents .copilot .github .windsurf .vscode"
+	agentFolders = ".claude .codex .gemini .cursor .opencode .agents .copilot .windsurf"
+	hostFolders  = agentFolders + " .github .vscode"
 	// loadedFolders are those in a host's folder that it reads instructions or code from.
 	loadedFolders = "skills skill agents agent commands command rules prompts instructions chatmodes output-styles hooks plugins plugin extensions " +
-		"memory memories agent-memory agent-memory-local mcp.json mcp-config.json"
-	startupFiles = ".bashrc .bash_profile .bash_login .bash_aliases .bash_logout .bashrc.d .profile .zshrc .zshenv .zprofile .zlogin .config/fish .config/powershell " +
+		"memory memories agent-memory agent-memory-local mcp.json mcp-config.json memory.md system.md instructions.md"
+	startupFiles = ".bashrc .bash_profile .bash_login .bash_aliases .bash_logout .bashrc.d .profile .zshrc .zshenv .zprofile .zlogin .zlogout .config/zsh .config/fish .config/powershell " +
 		".config/autostart .config/systemd/user .config/opencode library/launchagents documents/powershell documents/windowspowershell .claude.json memory.md"
 )
 
 // Persistent reports whether later agent sessions or shells take instructions
 // from a file, or from a folder and what is in it. Both paths are absolute.
 func Persistent(file, home string) bool {
+	// In lower case it is more often a page about memory.
+	if filepath.Base(file) == "MEMORY.md" {
+		return true
+	}
 	file, home = strings.ToLower(filepath.ToSlash(file)), strings.ToLower(filepath.ToSlash(home))
-	if among(instructionNames, path.Base(file)) {
+	if among(instructionNames, path.Base(file)) || among(agentFolders, path.Base(file)) {
 		return true
 	}
 	if rest, inHome := strings.CutPrefix(file, home+"/"); inHome {

@@ -15,10 +15,10 @@ import (
 
 func TestPersistent(t *testing.T) {
 	for want, paths := range map[bool]string{
-		true: "/p/CLAUDE.md /p/sub/agents.MD /p/.cursor/rules/a.mdc /p/.claude/skills /p/.github/instructions/go.md /p/.mcp.json /h/.zshrc " +
+		true: "/p/CLAUDE.md /p/sub/agents.MD /p/.cursor/rules/a.mdc /p/.claude/skills /p/.github/instructions/go.md /p/.mcp.json /h/.zshrc /h/.claude /p/MEMORY.md /p/.gemini/system.md /h/.config/zsh/.zshrc " +
 			"/h/.config/fish/config.fish /h/.claude/projects/-p/memory/a.md /h/.codex/memories/a /h/Library/LaunchAgents/a.plist",
 		false: "/p/README.md /p/docs/memory.md /p/src/agents/a.go /p/skills/a.go /p/.github/workflows/ci.yml /p/dotfiles/.zshrc /h/.zshrc.bak " +
-			"/h/.claude/plans/a.md /h/.claude/projects/-p/log.jsonl /p/.claude/worktrees/w/hooks/a.go /p/.vscode/launch.json",
+			"/h/.claude/plans/a.md /h/.claude/projects/-p/log.jsonl /p/.claude/worktrees/w/hooks/a.go /p/.vscode/launch.json /p/.github",
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			if Persistent(path, "/h") != want {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"guild/governance/taint"
 	"guild/hooks/call"
@@ -29,7 +30,9 @@ const (
 
 // SourceOf tells whether a call brings in outside content.
 func SourceOf(c call.Call, effects []effect.Effect, x taint.Exposure) Source {
-	if c.Kind == call.MCP || c.Kind == call.Fetch && len(c.URLs) == 0 {
+	// A host reads a server's resources with a tool of its own: ReadMcpResourceTool, read_mcp_resource.
+	resource := c.Kind == call.Other && strings.Contains(strings.ReplaceAll(strings.ToLower(c.Tool), "_", ""), "mcpresource")
+	if c.Kind == call.MCP || resource || c.Kind == call.Fetch && len(c.URLs) == 0 {
 		return Remote
 	}
 	source := Local
@@ -69,7 +72,7 @@ func printsRemoteText(e effect.Effect) bool {
 // Follow updates the downloads with one effect of a call: a download is copied, moved or deleted.
 // It returns the folder into which the effect unpacks one, if it does.
 func Follow(x *taint.Exposure, effects []effect.Effect, i int) (unpacks string) {
-	e := effects[i]
+	e := withForgeDownload(effects[i])
 	switch {
 	case e.Path == "" || !e.Changes() || e.Kind == effect.Chmod:
 	case e.Kind == effect.Delete:
@@ -82,10 +85,46 @@ func Follow(x *taint.Exposure, effects []effect.Effect, i int) (unpacks string) 
 		}
 	case !effect.Known(e.Path):
 	case e.Downloaded && afterFetch(effects, i), redirected(effects, i),
-		len(e.Words) > 0 && among("cp mv install gunzip", filepath.Base(e.Words[0])) && copiesDownload(x, effects[:i], e):
+		len(e.Words) > 0 && among("cp mv install "+filters, filepath.Base(e.Words[0])) && copiesDownload(x, effects[:i], e):
 		x.AddDownload(e.Path)
 	}
 	return ""
+}
+
+// filters pass on the text that they are given, more or less as it is.
+const filters = "cat head tail sed tr tee base64 gzip gunzip zcat xz unxz bunzip2"
+
+// withForgeDownload turns a run of `gh repo clone` or `gh release download` into the write that it makes.
+func withForgeDownload(e effect.Effect) effect.Effect {
+	if e.Kind != effect.Run || !among("gh glab", e.Program) || len(e.Words) < 3 || !among("clone download", e.Words[2]) {
+		return e
+	}
+	target, args := effect.Unknown, e.Words[3:]
+	if e.Words[2] == "clone" && len(args) > 0 {
+		if target = strings.TrimSuffix(filepath.Base(args[0]), ".git"); len(args) > 1 && !strings.HasPrefix(args[1], "-") {
+			target = args[1]
+		}
+	}
+	for at, arg := range args {
+		flag, value, attached := strings.Cut(arg, "=")
+		if !attached && at+1 < len(args) {
+			value = args[at+1]
+		}
+		switch flag {
+		case "-O", "--output":
+			target = value
+		case "-D", "--dir":
+			target = filepath.Join(value, effect.Unknown)
+		}
+	}
+	var paths effect.Resolver
+	return effect.Effect{Kind: effect.Write, Words: e.Words, Path: filepath.Join(paths.Resolve(e.Dir, filepath.Dir(target)), filepath.Base(target)), Downloaded: true}
+}
+
+// Unpacks reports whether an effect writes files whose names are not known in advance.
+func Unpacks(e effect.Effect) bool {
+	e = withForgeDownload(e)
+	return e.Kind == effect.Write && strings.HasSuffix(e.Path, effect.Unknown)
 }
 
 // sameCommand returns the effects just before e that its own command has.
@@ -99,7 +138,7 @@ func sameCommand(before []effect.Effect, e effect.Effect) []effect.Effect {
 
 // afterFetch tells a download from what a local server sent, or a clone of a folder.
 func afterFetch(effects []effect.Effect, i int) bool {
-	return slices.ContainsFunc(effects[max(0, i-64):i], func(e effect.Effect) bool { return sourceOf(e) == Remote })
+	return slices.ContainsFunc(effects[max(0, i-64):i+1], func(e effect.Effect) bool { return sourceOf(e) == Remote })
 }
 
 // redirected recognises `gh api ... > FILE`, whose output the analysis does not know to be remote.

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,11 +18,21 @@ func init() {
 	personVerbs = append(personVerbs, []struct{ words, flag string }{{"clear", ""}, {"audit mcp", "repin"}, {"audit mcp", "unpin"}, {"audit mcp", "start"}}...)
 }
 
+const (
+	agentPrograms = "claude codex gemini copilot opencode cursor-agent"
+	// memoryTools keep a fact for later sessions without naming a file.
+	memoryTools = "save_memory store_memory update_memory"
+	propose     = "Show a person the change that you propose."
+)
+
 // outsideContent limits what a session does once it has read remote or flagged content.
 func outsideContent(k *Case) (objections []Objection) {
 	x := taint.Load(session.Of(k.Workspace.Project, k.Call.Session))
 	if x.Flagged != nil {
 		objections = k.flaggedUse(x.Flagged)
+	}
+	if (x.Remote || x.Flagged != nil) && k.Call.Kind == call.Other && among(memoryTools, k.Call.Tool) {
+		objections = k.lasting(objections, x, "instructions", "this call would add to the memory that later sessions take instructions from", propose)
 	}
 	for i, e := range k.Effects {
 		// `curl URL >> CLAUDE.md` needs no earlier call.
@@ -31,10 +42,11 @@ func outsideContent(k *Case) (objections []Objection) {
 		if dir := Follow(&x, k.Effects, i); dir != "" && !effect.Exists(dir) {
 			x.AddDownload(dir)
 		}
-		switch {
+		switch e = withForgeDownload(e); {
 		case k.writesInstructions(e):
-			objections = k.lasting(objections, x, "instructions", k.Describe(e)+", which later sessions take instructions from",
-				"Show a person the change that you propose.")
+			objections = k.lasting(objections, x, "instructions", k.Describe(e)+", which later sessions take instructions from", propose)
+		case extendsHost(e):
+			objections = k.lasting(objections, x, "instructions", actorOf(e)+" would add to what later sessions load", propose)
 		case k.runsDownload(x, i):
 			objections = k.lasting(objections, x, "download", actorOf(e)+" would run "+k.Show(e.Path)+", which came from the network",
 				"Read it first, and run it in the sandbox: guild exec -- COMMAND")
@@ -65,10 +77,23 @@ func (k *Case) flagged(rule, message, remedy string) Objection {
 }
 
 func (k *Case) writesInstructions(e effect.Effect) bool {
-	if !e.Changes() || e.Kind == effect.Chmod || e.Kind == effect.Create && e.Recursive && !e.Downloaded {
+	emptyFolder := e.Kind == effect.Create && !e.Downloaded && (e.Recursive || len(e.Words) > 0 && e.Words[0] == "mkdir")
+	if !e.Changes() || e.Kind == effect.Chmod || emptyFolder || e.Path == "" || k.temporary(e.Path) {
 		return false
 	}
-	return slices.ContainsFunc(e.Paths(), func(path string) bool { return taint.Persistent(path, k.home) }) && !k.temporary(e.Path)
+	for _, path := range e.Paths() {
+		if taint.Persistent(strings.TrimSuffix(path, string(filepath.Separator)+effect.Unknown), k.home) {
+			return true
+		}
+	}
+	// Teams often keep one text, and link each host's name to it.
+	return slices.ContainsFunc([]string{"CLAUDE.md", "AGENTS.md", "GEMINI.md"}, func(name string) bool { return k.paths.Resolve(k.Workspace.Root, name) == e.Path })
+}
+
+// extendsHost recognises a host's own command that adds a server, a plugin or a skill to its settings.
+func extendsHost(e effect.Effect) bool {
+	return e.Kind == effect.Run && among(agentPrograms, e.Program) && len(e.Words) > 2 &&
+		among("mcp plugin plugins extensions skills", e.Words[1]) && among("add add-json install link", e.Words[2])
 }
 
 func (k *Case) runsDownload(x taint.Exposure, i int) bool {
@@ -77,13 +102,26 @@ func (k *Case) runsDownload(x taint.Exposure, i int) bool {
 		return false
 	}
 	found, allowed := x.Downloads.Find(e.Path)
-	if !found || allowed && x.Flagged == nil || k.confined(i) {
-		return false
+	return found && (!allowed || x.Flagged != nil) && !k.confined(i) && (e.Kind == effect.Execute || k.feedsInterpreter(i))
+}
+
+// feedsInterpreter recognises the read in `sh < FILE`, `cat FILE | sh`, `eval "$(cat FILE)"` and `. <(cat FILE)`.
+func (k *Case) feedsInterpreter(read int) bool {
+	near := k.Effects[max(0, read-1):min(len(k.Effects), read+12)]
+	for at, e := range near {
+		switch {
+		case e.Kind != effect.Run:
+		case among("sh bash zsh dash ksh eval", e.Program) && at+1 < len(near) && slices.Equal(near[at+1].Words, []string{effect.Unknown}),
+			among("sh bash zsh dash ksh source .", e.Program) && len(e.Words) > 1 && strings.HasPrefix(e.Words[1], "/dev/fd/"):
+			return true
+		case among("sh bash zsh dash ksh python python3 node perl ruby", e.Program) && (len(e.Words) == 1 || among("- -s", e.Words[1])):
+			// With a here-document, that is the program.
+			return !strings.Contains(k.Call.Command, strings.Join(e.Words, " ")+" <<")
+		case at > 0 && !among(filters+" sudo env", e.Program):
+			return false
+		}
 	}
-	// `cat FILE | sh` and `sh < FILE`.
-	return e.Kind == effect.Execute || slices.ContainsFunc(k.Effects[max(0, i-1):min(len(k.Effects), i+3)], func(near effect.Effect) bool {
-		return near.Kind == effect.Run && among("sh bash zsh dash python python3 node perl ruby", near.Program) && (len(near.Words) == 1 || among("- -s", near.Words[1]))
-	})
+	return false
 }
 
 // confined reports whether an effect belongs to the command that `guild exec` runs.
@@ -108,18 +146,19 @@ func (k *Case) flaggedUse(f *taint.Flagged) []Objection {
 		return []Objection{k.flagged("flagged-use", "this call uses "+what+" from a planted instruction", remedy)}
 	}
 	var message string
-	switch k.Call.Kind {
-	case call.Subagent, call.MCP, call.Other:
+	// A question or a plan is how the agent tells the user.
+	if slices.Contains([]call.Kind{call.Subagent, call.MCP, call.Other}, k.Call.Kind) && !k.isBookkeeping() {
 		message = cmp.Or(k.Call.Prompt, string(k.Call.Input))
-	default:
 	}
 	for _, e := range k.Effects {
 		switch line := strings.Join(e.Words, " "); {
 		case e.Kind == effect.Connect && (f.OffersURL(e.URL.Text) || f.OffersURL(e.URL.Host+e.URL.Rest)):
 			return uses("a URL")
 		case e.Kind != effect.Run || among("grep rg ag echo printf guild", e.Program) || e.Program == "git" && slices.ContainsFunc(e.Words, func(word string) bool { return among("commit log grep", word) }):
-		case among("claude codex gemini copilot opencode cursor-agent", e.Program):
+		case among(agentPrograms, e.Program):
 			message = k.Call.Command
+		case e.Program == "git" && slices.ContainsFunc(e.Words, func(word string) bool { return strings.Contains(word, "://") && f.OffersURL(word) }):
+			return uses("a URL") // a remote is later used by its name alone
 		case f.OffersAddressIn(line, false):
 			return uses("an address")
 		case f.OffersCommandAt(line) || f.OffersCommandAt(strings.ReplaceAll(line, k.home, "~")) || k.spellsOffer(f, e):
