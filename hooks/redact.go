@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"guild/governance/journal"
-	"guild/governance/pathset"
 	"guild/governance/policy"
 	"guild/governance/taint"
 	"guild/hooks/call"
@@ -23,30 +23,20 @@ func (t *Turn) masker(home string) taint.Masker {
 
 // redactOutput masks secrets in a tool's output, as far as its host lets it.
 func redactOutput(_ context.Context, t *Turn) error {
-	level := t.Workspace.Policy.Input.Redact
 	// Claude Code shows the model none of an edit's result, and keeps its own copy of the file from it.
 	edits := t.Call.Host == "claude" && t.Call.Kind == call.Files && slices.ContainsFunc(t.Effects, effect.Effect.Changes)
-	if level == policy.RedactNothing || edits {
+	if t.Workspace.Policy.Input.Redact == policy.RedactNothing || edits {
 		return nil
 	}
-	var mask func(string) string
-	switch source := t.showsSource(); {
-	case level == policy.RedactAll && !source:
-		home, _ := os.UserHomeDir()
-		mask = t.masker(home).Broad
-	case level == policy.RedactAll || !source || t.readsSettings():
-		mask = t.masker("").Broad
-	default:
-		masker, path := t.masker(""), t.shownPath()
-		mask = func(text string) string { return masker.Narrow(text, path) }
-	}
+	// Finding the registered values can take a walk of the tree, which a silent call is spared.
+	mask := sync.OnceValue(t.outputMask)
 	masked := false
 	t.Rewrite(func(text string) string {
 		// Hosts pad their results with flags and short tags.
 		if len(text) < 4 {
 			return text
 		}
-		clean := mask(text)
+		clean := mask()(text)
 		masked = masked || clean != text && strings.Count(clean, taint.Placeholder) > strings.Count(text, taint.Placeholder)
 		return clean
 	})
@@ -62,17 +52,55 @@ func redactOutput(_ context.Context, t *Turn) error {
 	return nil
 }
 
+// outputMask picks how much this call's output loses.
+func (t *Turn) outputMask() func(string) string {
+	level := t.Workspace.Policy.Input.Redact
+	switch source := t.showsSource(); {
+	case level == policy.RedactAll && !source:
+		home, _ := os.UserHomeDir()
+		return t.masker(home).Broad
+	case level == policy.RedactAll || !source || t.readsSettings():
+		return t.masker("").Broad
+	default:
+		masker, path := t.masker(""), t.shownPath()
+		return func(text string) string { return masker.Narrow(maskMatchedSettings(masker, text), path) }
+	}
+}
+
 // showsSource reports whether the output is text that the agent may edit or learn from, rather than a program's own.
 func (t *Turn) showsSource() bool {
 	if t.Call.Kind != call.Shell && t.Call.Kind != call.PowerShell {
 		return t.Call.Kind != call.MCP
 	}
-	return slices.ContainsFunc(t.Effects, func(e effect.Effect) bool {
-		return e.Kind == effect.Read && !e.Unshown ||
-			e.Kind == effect.Run && (e.Program == "rg" || e.Program == "git" && slices.ContainsFunc(e.Words, func(word string) bool {
-				return slices.Contains([]string{"diff", "show", "log", "grep", "blame"}, word)
-			}))
-	})
+	// A search that names no file reads the project, unless it is the end of a pipe.
+	searches := -strings.Count(strings.ReplaceAll(t.Call.Command, "| ", "|"), "|rg ")
+	for _, e := range t.Effects {
+		has := func(words ...string) bool {
+			return slices.ContainsFunc(e.Words, func(word string) bool { return slices.Contains(words, word) })
+		}
+		switch {
+		case e.Kind == effect.Read && !e.Unshown:
+			return true
+		case e.Kind != effect.Run:
+		case e.Program == "git" && has("diff", "show", "log", "grep", "blame", "cat-file"), e.Program == "gh" && has("diff"), e.Program == "xargs" && has("grep", "rg", "cat"):
+			return true
+		case e.Program == "rg":
+			searches++
+		}
+	}
+	return searches > 0
+}
+
+// maskMatchedSettings applies the broad rules to a search's FILE:TEXT lines that come from settings.
+func maskMatchedSettings(masker taint.Masker, text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if file, _, found := strings.Cut(line, ":"); found && !strings.ContainsAny(file, " \t=") && holdsSettings(file) {
+			line = file + masker.Broad(line[len(file):])
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 // shownPath names the one file of the project that the output shows, or is empty. A page counts as a document.
@@ -99,14 +127,19 @@ func (t *Turn) readsSettings() bool {
 		if e.Kind != effect.Read || e.Unshown {
 			return false
 		}
-		name := strings.ToLower(filepath.Base(e.Path))
-		extension := filepath.Ext(name)
-		if slices.Contains([]string{".example", ".sample", ".template"}, extension) {
-			return false
-		}
 		relative, inside := t.Workspace.Relative(e.Path)
-		return strings.HasPrefix(name, ".env.") || name == "credentials" || name == "environ" || strings.HasPrefix(name, "id_") && extension == "" ||
-			slices.Contains([]string{".env", ".pem", ".key", ".log", ".npmrc", ".netrc", ".pypirc", ".tfvars", ".tfstate"}, extension) ||
-			inside && pathset.New(t.Workspace.Policy.LocalPaths).Match(relative, false)
+		return holdsSettings(e.Path) || inside && t.Workspace.Local.Covers(relative, false)
 	})
+}
+
+func holdsSettings(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	switch extension := filepath.Ext(name); extension {
+	case ".example", ".sample", ".template":
+		return false
+	case ".env", ".envrc", ".pem", ".key", ".log", ".npmrc", ".netrc", ".pypirc", ".tfvars", ".tfstate":
+		return true
+	default:
+		return strings.HasPrefix(name, ".env.") || name == "credentials" || name == "environ" || strings.HasPrefix(name, "id_") && extension == ""
+	}
 }
