@@ -70,8 +70,12 @@ func (s Store) names() ([]string, error) {
 	return sortedSet(names), nil
 }
 
-// load returns the pins that a server must match. With an error it must not be used.
+// load returns the pins that a server must match. With an error it must not be used,
+// but what the clone remembers can still repair a damaged pin.
 func (s Store) load(server string) (pins []Pin, remembered memory, err error) {
+	if err := store.Load(s.memoryFile(server).Path, &remembered); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, memory{}, err
+	}
 	name := pinPath(server)
 	var tracked Pin
 	content, err := store.Read(s.pinFile(server).Path)
@@ -82,10 +86,7 @@ func (s Store) load(server string) (pins []Pin, remembered memory, err error) {
 		pins = append(pins, tracked)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, memory{}, err
-	}
-	if err := store.Load(s.memoryFile(server).Path, &remembered); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, memory{}, err
+		return nil, remembered, err
 	}
 	if remembered.Pinned != nil {
 		pins = append(pins, *remembered.Pinned)

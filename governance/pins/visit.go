@@ -35,14 +35,18 @@ func (v visit) run(ctx context.Context) (Server, error) {
 		return server, nil
 	}
 	if v.Start && v.fresh == nil {
-		if v.fresh, err = v.start(ctx); err != nil {
+		if v.fresh, err = v.start(ctx, pins); err != nil {
 			return Server{}, fmt.Errorf("MCP server %q: %w", v.name, err)
 		}
 	}
 	return v.settle(pins, remembered)
 }
 
-func (v visit) start(ctx context.Context) (*Listing, error) {
+func (v visit) start(ctx context.Context, pins []Pin) (*Listing, error) {
+	if v.Change != Replace && compare(pins, v.definitions, nil).Status == Mismatch {
+		v.report.Skip(v.name, "it was not started, because its command is not the pinned one")
+		return nil, nil
+	}
 	at := slices.IndexFunc(v.definitions, func(d Definition) bool { return len(d.Words) > 0 })
 	if at < 0 {
 		v.report.Skip(v.name, "it has no command to start, and guild opens no connection; give its tools with --tools FILE")
