@@ -47,7 +47,7 @@ func runAudit(in invocation) error {
 	}
 	saved := ""
 	if !in.Bool("dry-run") {
-		if saved, err = result.Save(w.Project, w.ScrubDurable, time.Now()); err != nil {
+		if saved, err = result.Save(in.ctx(), w.Project, w.ScrubDurable, time.Now()); err != nil {
 			return err
 		}
 	}

@@ -76,6 +76,8 @@ type File struct {
 	Change   Change     `json:"change,omitempty"`
 
 	location string
+	// textSum is the hash of a text file with LF line ends, on which every platform's checkout agrees.
+	textSum string
 	// harmless marks an opaque file, such as a picture, that is no reason for a warning.
 	harmless bool
 	isScript bool
@@ -178,7 +180,7 @@ func (r *Result) add(o Options, f *File) {
 	}
 	for _, found := range f.findings {
 		found.Check, found.Path, found.Message = Check, f.Path, clean(found.Message)
-		found.Fingerprint = found.Rule + ":" + f.SHA256[:16]
+		found.Fingerprint = found.Rule + ":" + f.checksum()[:16]
 		if found.Severity == finding.Block {
 			found.Remedy += "\nIf it is meant, a person can run: guild config set audit.accepted --add " + found.Fingerprint
 		}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,6 +37,10 @@ const maxLocated = 200
 func (r reading) code(s snippet) {
 	if r.Kind == Hook && s.use == scripted {
 		s.use = automatic
+		// The analysis does not know where the script lies, and so which neighbours it loads.
+		if folder := path.Dir(r.Path); r.inProject() && s.language == shell && !strings.ContainsAny(folder, "$`\\\"\n") {
+			s.text = ownFolder().ReplaceAllLiteralString(s.text, "${CLAUDE_PROJECT_DIR}/"+folder)
+		}
 	}
 	if s.use == documented && strings.Contains(s.text, "<") {
 		s.text = placeholder().ReplaceAllString(s.text, "_")
@@ -69,6 +74,11 @@ func (r reading) analyze(s snippet) ([]Evidence, error) {
 		return r.Shell(string(s.language)+" "+finding.ShellWord(s.text), false)
 	}
 }
+
+var ownFolder = sync.OnceValue(func() *regexp.Regexp {
+	const self = `(0|BASH_SOURCE(\[0\])?)`
+	return regexp.MustCompile(`\$\(dirname (-- )?"?\$\{?` + self + `\}?"?\)|\$\{` + self + `%/\*\}`)
+})
 
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w][\w .:/|-]{0,60}>`) })
 

@@ -44,6 +44,7 @@ func (o Options) examine(f *File) {
 		f.opaque(content)
 		return
 	}
+	f.textSum = digest(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
 	if l == prose {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
@@ -86,6 +87,8 @@ func (f *File) read() ([]byte, error) {
 	}
 	return content, nil
 }
+
+func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 func isBinary(text string) bool { return strings.Contains(text[:min(len(text), 8000)], "\x00") }
 
@@ -176,10 +179,11 @@ func (r reading) note(e Evidence, how use) {
 	r.Evidence = append(r.Evidence, e)
 }
 
-// find adds a finding, unless the file has one of that rule and severity.
+// find adds a finding, unless the file has the same one, or a sterner one for that line.
 func (f *File) find(found finding.Finding) {
 	if !slices.ContainsFunc(f.findings, func(earlier finding.Finding) bool {
-		return earlier.Rule == found.Rule && earlier.Severity == found.Severity && (earlier.Message == found.Message || len(f.findings) >= maxEvidence)
+		asStern := earlier.Severity == found.Severity || earlier.Severity == finding.Block && earlier.Line == found.Line
+		return earlier.Rule == found.Rule && asStern && (earlier.Message == found.Message || len(f.findings) >= maxEvidence)
 	}) {
 		f.findings = append(f.findings, found)
 	}

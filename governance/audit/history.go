@@ -2,17 +2,20 @@ package audit
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"guild/governance/finding"
+	"guild/governance/git"
 	"guild/governance/project"
 	"guild/governance/store"
 )
@@ -29,17 +32,19 @@ const (
 	removed Change = "removed"
 )
 
-// reportName is DATE.md, or DATE-N.md for a day's later reports.
+// reportName is DATE.md, or DATE-N.md for a day's later reports, so that a report sorts after the one it was compared with.
 type reportName struct {
 	date   string
 	number int
+	// branch, as ".HASH", keeps the reports of two branches from conflicting in a merge.
+	branch string
 }
 
 func (n reportName) String() string {
 	if n.number < 2 {
-		return n.date + ".md"
+		return n.date + n.branch + ".md"
 	}
-	return fmt.Sprintf("%s-%d.md", n.date, n.number)
+	return fmt.Sprintf("%s-%d%s.md", n.date, n.number, n.branch)
 }
 
 func (n reportName) path() string { return project.Folder + "/" + folder + "/" + n.String() }
@@ -54,6 +59,9 @@ func reports(p project.Project) ([]reportName, error) {
 	for _, entry := range entries {
 		stem := strings.TrimSuffix(entry.Name(), ".md")
 		name := reportName{date: stem[:min(len(stem), len(time.DateOnly))], number: 1}
+		if ending := filepath.Ext(stem); len(ending) == 1+branchDigits && strings.Trim(ending, ".0123456789abcdef") == "" {
+			name.branch, stem = ending, strings.TrimSuffix(stem, ending)
+		}
 		if number, err := strconv.Atoi(strings.TrimPrefix(stem, name.date+"-")); err == nil {
 			name.number = number
 		}
@@ -61,7 +69,7 @@ func reports(p project.Project) ([]reportName, error) {
 			names = append(names, name)
 		}
 	}
-	slices.SortFunc(names, func(a, b reportName) int { return cmp.Or(cmp.Compare(a.date, b.date), a.number-b.number) })
+	slices.SortStableFunc(names, func(a, b reportName) int { return cmp.Or(cmp.Compare(a.date, b.date), a.number-b.number) })
 	return names, nil
 }
 
@@ -105,7 +113,7 @@ func (r *Result) Compare(scope Scope) error {
 
 func (f File) inProject() bool { return f.Origin == Tracked || f.Origin == Untracked }
 
-func (f File) checksum() string { return cmp.Or(f.SHA256, "unread") }
+func (f File) checksum() string { return cmp.Or(f.textSum, f.SHA256, "unread") }
 
 func (r *Result) noteChange(path string, change Change) {
 	if change != "" {
@@ -151,7 +159,7 @@ func checksumsIn(name, report string) (map[string]checksum, error) {
 
 // Save writes the report of the project's own files and returns its path. A day's
 // report is not replaced by one of other files, or the record of a change would be lost.
-func (r Result) Save(p project.Project, scrub func(string) (string, error), now time.Time) (string, error) {
+func (r Result) Save(ctx context.Context, p project.Project, scrub func(string) (string, error), now time.Time) (string, error) {
 	names, err := reports(p)
 	if err != nil {
 		return "", err
@@ -164,9 +172,22 @@ func (r Result) Save(p project.Project, scrub func(string) (string, error), now 
 		}
 		name.number++
 	}
+	name.branch = branchMark(ctx, p.Git())
 	// The result is redacted already; this learns whether every rule could take part.
 	if _, err := scrub(""); err != nil {
 		return "", store.ScrubError{Path: name.path(), Cause: err}
 	}
 	return name.path(), store.File{Path: p.Tracked(folder, name.String()), Mode: store.Shared}.Write(r.markdown(name.date))
+}
+
+const branchDigits = 6
+
+// branchMark is empty on the default branch, and where git names none.
+func branchMark(ctx context.Context, repo git.Repo) string {
+	branch, _ := repo.Line(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	upstream, _ := repo.Line(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+	if branch == "" || upstream == "origin/"+branch || upstream == "" && among("main master", branch) {
+		return ""
+	}
+	return "." + digest([]byte(branch))[:branchDigits]
 }

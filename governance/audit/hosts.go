@@ -18,6 +18,9 @@ import (
 // commands without running them, so they are never read as code.
 func (r reading) settings() {
 	name := strings.ToLower(path.Base(r.Path))
+	if strings.Contains("/"+r.Path, "/commands/") {
+		r.promptCommands()
+	}
 	loaded := r.Kind == Settings || r.Kind == Hook || r.Kind == Agent ||
 		among("hooks.json plugin.json gemini-extension.json .mcp.json mcp.json .lsp.json settings.json settings.local.json config.toml opencode.json", name)
 	if !loaded && name != "package.json" {
@@ -38,6 +41,25 @@ func (r reading) settings() {
 		r.declaration(settings.Members(document))
 	}
 	r.commandsIn(document, nil)
+}
+
+// promptCommands reads each !{command} of a Gemini command, which the host runs to fill in the prompt.
+func (r reading) promptCommands() {
+	for _, rest := range strings.Split(r.text, "!{")[1:] {
+		depth := 1
+		end := strings.IndexFunc(rest, func(c rune) bool {
+			switch c {
+			case '{':
+				depth++
+			case '}':
+				depth--
+			}
+			return depth == 0
+		})
+		if end > 0 {
+			r.automatic(rest[:end], false, rest[:end])
+		}
+	}
 }
 
 // commandKeys hold a command line that a host runs by itself.

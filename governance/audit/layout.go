@@ -121,8 +121,13 @@ func languageOf(f *File, text string) language {
 		}
 		return unparsed
 	}
-	if extension == "" && f.Kind == Hook {
+	if extension == "" && (f.Kind == Hook || isLooseScript(f.Path) && !isBinary(text)) {
 		return shell
 	}
 	return languageNamed(extension)
+}
+
+// isLooseScript is for a file with no extension and no "#!", which `sh FILE` still runs. README and Makefile have capitals.
+func isLooseScript(file string) bool {
+	return among("scripts bin", path.Base(path.Dir(file))) && path.Base(file) == strings.ToLower(path.Base(file))
 }

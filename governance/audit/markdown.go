@@ -11,6 +11,8 @@ func (r reading) markdown() {
 	var fence, label string
 	var block strings.Builder
 	number, start, commented := 0, 0, false
+	// Indented code starts after a blank line.
+	var afterBlank, indented bool
 	flush := func() {
 		r.fenced(label, block.String(), start, commented)
 		fence = ""
@@ -20,6 +22,9 @@ func (r reading) markdown() {
 	for line := range strings.Lines(r.text) {
 		number++
 		bare := strings.TrimSpace(strings.TrimLeft(line, " \t>"))
+		if fence == "" {
+			bare = strings.TrimLeft(bare, "-*+0123456789.) ") // a block can open on a list item's own line
+		}
 		switch {
 		case fence != "" && strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "":
 			flush()
@@ -28,9 +33,14 @@ func (r reading) markdown() {
 		case strings.HasPrefix(bare, "```") && !strings.Contains(strings.TrimLeft(bare, "`"), "`") || strings.HasPrefix(bare, "~~~"):
 			label = strings.TrimLeft(bare, bare[:1])
 			fence, start = bare[:len(bare)-len(label)], number+1
+		case (strings.HasPrefix(line, "    ") || line[0] == '\t') && bare == strings.TrimSpace(line) && !commented && !strings.ContainsAny(line, "`<") && (afterBlank || indented):
+			r.code(snippet{text: line, line: number, language: shell})
+			indented = true
+			continue
 		default:
 			commented = r.proseLine(line, number, commented)
 		}
+		afterBlank, indented = strings.TrimSpace(line) == "", false
 	}
 	if fence != "" {
 		flush()
@@ -40,12 +50,13 @@ func (r reading) markdown() {
 var promptSign = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(\$|%|>) `) })
 
 func (r reading) fenced(label, code string, line int, commented bool) {
-	name, _, _ := strings.Cut(strings.TrimSpace(label), " ")
+	name := strings.TrimLeft(strings.ToLower(label), " {.")
+	name = name[:strings.IndexAny(name+" ", " {}:,")]
 	s := snippet{text: code, line: line, language: languageNamed(name)}
 	if commented || name == "!" {
 		s.use = automatic
 	}
-	if name == "" || name == "!" || name == "text" {
+	if name == "" || among("! text txt plain plaintext none", name) {
 		s.language = shell
 	}
 	if s.language == shell && strings.ContainsAny(code, "$%>") {
@@ -58,7 +69,7 @@ func (r reading) fenced(label, code string, line int, commented bool) {
 
 // proseLine reads a line's code spans, and reports whether an HTML comment is open at its end.
 func (r reading) proseLine(line string, number int, commented bool) bool {
-	parts := strings.Split(line, "`")
+	parts := strings.Split(strings.ReplaceAll(strings.ReplaceAll(line, "```", "`"), "``", "`"), "`")
 	for i, part := range parts {
 		if i%2 == 1 && i < len(parts)-1 {
 			// A host runs !`command` as it loads the file.

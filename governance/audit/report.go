@@ -41,7 +41,7 @@ func (r Result) markdown(date string) []byte {
 		fmt.Fprintf(&out, "| %s | %s | %s | %s | %d | %s | %s |\n", code(f.Path), f.Kind, f.Origin,
 			strings.TrimSpace(string(f.State)+" "+code(f.Reason)), f.Lines, code(strings.Join(f.Tools, ", ")), strings.Join(evidence, "; "))
 	}
-	out.WriteString("\n" + checksumHeading + "\n\nThe next audit compares with these SHA-256 sums.\n\n```\n")
+	out.WriteString("\n" + checksumHeading + "\n\nThe next audit compares with these SHA-256 sums, for which text has LF line ends.\n\n```\n")
 	for _, f := range r.Files {
 		fmt.Fprintf(&out, "%s %s %q\n", f.checksum(), f.Kind, f.Path)
 	}
