@@ -28,6 +28,7 @@ docs:
 
 test-interop:
 	bash testdata/interop/setup.sh '$(TOOLS)'
+	sh testdata/keychain/setup.sh
 	GUILD_TOOLS='$(TOOLS)' go test -count=1 -timeout 30m -tags interop -run TestInterop ./cmd/guild
 
 test-hosts:

@@ -116,7 +116,8 @@ func (s *Subject) personTrusted(d git.Difference) bool {
 	current, currentErr := s.Site().Read(d.Path)
 	file, fileErr := os.Stat(s.Site().Path(d.Path))
 	trust, trustErr := os.Stat(s.TrustPath())
-	return errors.Join(stagedErr, currentErr, fileErr, trustErr) == nil && !trust.ModTime().Before(file.ModTime()) &&
+	// A new file loosens only the defaults, which nothing pending rules out. An edit may also undo a tightening that needed no trust.
+	return errors.Join(stagedErr, currentErr, fileErr, trustErr) == nil && (d.Added() || !trust.ModTime().Before(file.ModTime())) &&
 		bytes.Equal(staged, bytes.ReplaceAll(current, []byte("\r\n"), []byte("\n")))
 }
 

@@ -50,6 +50,7 @@ type kind int
 const (
 	ungoverning kind = iota
 	guildPolicy
+	signingKey
 	scannerConfig
 	scannerIgnores
 	hostSettings
@@ -99,6 +100,8 @@ func kindOf(name string) kind {
 	switch {
 	case dir == project.Folder+"/" && slices.Contains(policy.Files, base):
 		return guildPolicy
+	case dir == project.Folder+"/keys/":
+		return signingKey
 	case dir == ".github/hooks/" && extension == ".json":
 		return hostSettings
 	case dir == ".opencode/plugins/" || dir == ".opencode/plugin/" || dir == ".claude/hooks/" && extension != ".md":
@@ -139,6 +142,10 @@ func Review(edit Edit, redactor *secrets.Redactor) Result {
 	case bytes.Equal(before, after) && (before == nil) == (after == nil):
 	case k == guildPolicy:
 		r.comparePolicy(before, after)
+	case k == signingKey && after == nil:
+		r.say(policy.Tightens, "this key's attestations no longer verify")
+	case k == signingKey:
+		r.say(policy.Loosens, "whoever holds this key can sign attestations")
 	default:
 		r.compareFacts(k, before, after)
 		if k == instructions {
