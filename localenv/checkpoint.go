@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"guild/governance/finding"
+	"guild/governance/project"
 	"guild/governance/store"
 )
 
@@ -73,7 +74,7 @@ func (r Registry) Restore(home, name string) (Restored, error) {
 		}
 		file := RestoredFile{Path: path}
 		// A link stays a link: the file that it leads to is the one to bring back.
-		kept, err := replaceKeeping(filepath.Join(latest, path), resolveExisting(r.absolute(path)), filepath.Join(displaced, path))
+		kept, err := replaceKeeping(filepath.Join(latest, path), project.Physical(r.absolute(path)), filepath.Join(displaced, path))
 		if kept {
 			file.Displaced = filepath.Join(displaced, path)
 		}

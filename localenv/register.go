@@ -51,7 +51,7 @@ func Name(p project.Project, dir, argument string) (string, error) {
 		return "", err
 	}
 	// The last element may be a link, as an .env often is; the folders above it may not lead out.
-	name, inside := p.Relative(filepath.Join(resolveExisting(filepath.Dir(target)), filepath.Base(target)))
+	name, inside := p.Relative(filepath.Join(project.Physical(filepath.Dir(target)), filepath.Base(target)))
 	top, _, _ := strings.Cut(strings.ToLower(name), "/")
 	switch {
 	case !inside:
@@ -62,16 +62,6 @@ func Name(p project.Project, dir, argument string) (string, error) {
 		return "", fmt.Errorf("%s is in %s/, which holds no local files", argument, top)
 	}
 	return name, nil
-}
-
-func resolveExisting(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	if dir == filepath.Dir(dir) {
-		return dir
-	}
-	return filepath.Join(resolveExisting(filepath.Dir(dir)), filepath.Base(dir))
 }
 
 // Display returns a pattern as people write the path.
@@ -149,7 +139,7 @@ func Exposed(ctx context.Context, p project.Project, pattern string) (Exposure, 
 func (e Exposure) Advice(p project.Project, dir, pattern string) []string {
 	word := func(name string) string {
 		here, _ := filepath.Abs(dir)
-		path, err := filepath.Rel(resolveExisting(here), filepath.Join(p.Root, name))
+		path, err := filepath.Rel(project.Physical(here), filepath.Join(p.Root, name))
 		if err != nil {
 			path = name
 		}

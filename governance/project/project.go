@@ -32,7 +32,10 @@ type Project struct {
 // Find returns the project that holds dir. It starts git only when the
 // environment redirects it or the repository is bare, because every tool call pays for this.
 func Find(dir string) (Project, error) {
-	start, err := physical(dir)
+	start, err := filepath.Abs(dir)
+	if err == nil {
+		start, err = filepath.EvalSymlinks(start)
+	}
 	if err != nil {
 		return Project{}, err
 	}
@@ -125,12 +128,15 @@ func (p Project) Relative(path string) (string, bool) {
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 
-func physical(dir string) (string, error) {
-	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
+// Physical follows the links in an absolute path as far as it exists, and keeps the rest as written.
+func Physical(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
-	return filepath.EvalSymlinks(absolute)
+	if path == filepath.Dir(path) {
+		return path
+	}
+	return filepath.Join(Physical(filepath.Dir(path)), filepath.Base(path))
 }
 
 // under resolves a path that git stored, as one line, in a file in dir.

@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"guild/governance/project"
 )
 
 // Step changes one path.
@@ -125,7 +127,7 @@ func (p *Plan) List(dir string) []string {
 func (p *Plan) Resolve(path string) string {
 	const maxLinks = 40
 	for range maxLinks {
-		path = filepath.Join(resolveFolder(filepath.Dir(path)), filepath.Base(path))
+		path = filepath.Join(project.Physical(filepath.Dir(path)), filepath.Base(path))
 		node := p.Get(path)
 		if node.Kind != Link {
 			break
@@ -137,16 +139,6 @@ func (p *Plan) Resolve(path string) string {
 		}
 	}
 	return path
-}
-
-func resolveFolder(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	if dir == filepath.Dir(dir) {
-		return dir
-	}
-	return filepath.Join(resolveFolder(filepath.Dir(dir)), filepath.Base(dir))
 }
 
 // Read returns the bytes that a path will yield, through links. Nothing there is fs.ErrNotExist.
