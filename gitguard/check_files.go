@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"guild/governance/finding"
 	"guild/governance/pathset"
@@ -84,14 +85,15 @@ func (s *Subject) allowedFiles() pathset.Set { return pathset.New(s.Policy.Commi
 // untrackCommand works from any folder, since ":/" starts at the top of the work tree.
 func untrackCommand(f *File) string {
 	spec := ":/" + f.Path
-	if strings.ContainsAny(f.Path, `*?[\`) || strings.ContainsAny(f.Path[:1], "!^:/") {
+	// After ":/", git reads most punctuation as further magic.
+	if first := f.Path[0]; strings.ContainsAny(f.Path, `*?[\`) || first != '.' && !unicode.IsLetter(rune(first)) {
 		spec = ":(top,literal)" + f.Path
 	}
-	return "git rm --cached -f " + finding.Printable(finding.ShellWord(spec))
+	return "git rm --cached -f " + finding.PasteWord(spec)
 }
 
 func allowFileCommand(f *File) string {
-	return "guild config set commit.allowed_files --add " + finding.Printable(finding.ShellWord(pathset.Exactly(f.Path, false)))
+	return "guild config set commit.allowed_files --add " + finding.PasteWord(pathset.Exactly(f.Path, false))
 }
 
 // sensitiveKindOf judges by name where the name is enough, and by content where public files share it.

@@ -142,9 +142,9 @@ func checkLocalFiles(_ context.Context, s Subject) (string, []finding.Finding, e
 	losses, err := s.Local.Losses()
 	var faults []finding.Finding
 	for _, loss := range losses {
-		word := finding.ShellWord(loss.Path)
+		word := finding.PasteWord(loss.Path)
 		faults = append(faults, problem(string(loss.Condition), loss.Path, "this local file had content here and is now "+string(loss.Condition),
-			"If there is a checkpoint: guild local-env --restore "+word+"\nIf that was meant:        guild local-env --forget "+word))
+			"From the project's root, if there is a checkpoint: guild local-env --restore "+word+"\nIf that was meant: guild local-env --forget "+word))
 	}
 	return finding.Plural(len(s.Policy.LocalPaths), "path") + " registered", faults, err
 }

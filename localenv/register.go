@@ -143,12 +143,12 @@ func (e Exposure) Advice(p project.Project, dir, pattern string) []string {
 		if err != nil {
 			path = name
 		}
-		return finding.ShellWord(filepath.ToSlash(path))
+		return finding.PasteWord(filepath.ToSlash(path))
 	}
 	var advice []string
 	if e.Unignored {
 		advice = append(advice, fmt.Sprintf("git does not ignore %s. To ignore it:\n  printf '\\n%%s\\n' %s >> %s",
-			Display(pattern), finding.ShellWord(pattern), word(".gitignore")))
+			Display(pattern), finding.PasteWord(pattern), word(".gitignore")))
 	}
 	for _, name := range e.Tracked {
 		advice = append(advice, fmt.Sprintf("git tracks %s, and changes to it are now blocked. To untrack it and keep your copy:\n  git rm --cached -- %s",

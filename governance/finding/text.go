@@ -48,6 +48,23 @@ func ShellWord(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// PasteWord is ShellWord for a remedy. What Printable would escape is spelt with
+// printf, so that the word still means the same when it is pasted from a terminal.
+func PasteWord(text string) string {
+	if Printable(text) == text {
+		return ShellWord(text)
+	}
+	var format strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || b == '%' || b == '\\' || b == '-' && format.Len() == 0 {
+			fmt.Fprintf(&format, `\%03o`, b)
+		} else {
+			format.WriteByte(b)
+		}
+	}
+	return `"$(printf ` + ShellWord(format.String()) + `)"`
+}
+
 // Plural counts a regular noun: "1 file", "2 files".
 func Plural(count int, noun string) string {
 	if count != 1 {

@@ -83,7 +83,8 @@ func Literal(pattern string) (string, bool) {
 // Exactly returns the pattern that names this path and no other.
 func Exactly(name string, isDir bool) string {
 	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
-	if !strings.Contains(name, "/") || name[0] == '!' || name[0] == '#' {
+	// In front, "!" negates, "#" starts a comment, and "-" makes a flag of it on a command line.
+	if !strings.Contains(name, "/") || strings.ContainsAny(name[:1], "!#-") {
 		pattern = "/" + pattern
 	}
 	if isDir {
