@@ -58,7 +58,7 @@ func checkFiles(_ context.Context, s *Subject) error {
 					Message: "This is a registered machine-only file.",
 					Remedy:  "Take it out of git and keep your copy: " + untrackCommand(f),
 				})
-			case f.sensitive != "" && !allowed.Match(f.Path, false) && !isRename(c, f):
+			case f.sensitive != "" && !allowed.Match(f.Path, false) && !isRename(s.renamedFrom(c, f), f):
 				s.refuse(c, finding.Finding{
 					Check: "sensitive-file", Rule: string(f.sensitive), Severity: finding.Block, Path: f.Path,
 					Message: f.sensitive.message(),
@@ -72,8 +72,7 @@ func checkFiles(_ context.Context, s *Subject) error {
 }
 
 // isRename reports whether the project already tracked these bytes under a name of the same kind.
-func isRename(c *Change, f *File) bool {
-	from := c.renamedFrom(f)
+func isRename(from string, f *File) bool {
 	if f.sensitive == envFile {
 		return localenv.IsEnvFile(from)
 	}

@@ -100,7 +100,7 @@ func checkHomePaths(ctx context.Context, s *Subject) error {
 				fresh[f] = keysOf(f.homeLines)
 			}
 		}
-		err := s.keepNew(ctx, c, fresh, func(v version, keys []string) []string { return within(keys, keysOf(home.linesIn(v.content))) })
+		err := s.keepNew(ctx, c, fresh, func(v version, _ keySet) []string { return keysOf(home.linesIn(v.content)) })
 		if err != nil {
 			return err
 		}

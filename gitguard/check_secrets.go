@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"guild/governance/finding"
-	"guild/governance/git"
 	"guild/governance/policy"
 	"guild/governance/project"
 	"guild/governance/secrets"
@@ -18,10 +17,7 @@ import (
 
 // checkSecrets reports the secrets that a change brings in, in content, file names and its message.
 func checkSecrets(ctx context.Context, s *Subject) error {
-	excepted := make(map[string]bool, len(s.Policy.Secrets.Exceptions))
-	for _, exception := range s.Policy.Secrets.Exceptions {
-		excepted[exception] = true
-	}
+	excepted := setOf(s.Policy.Secrets.Exceptions)
 	// A cherry-pick or a revert brings the same secret in again; an audit names the first time.
 	type place struct{ path, fingerprint string }
 	first := map[place]*Change{}
@@ -72,21 +68,18 @@ func (s *Subject) secretsOf(c *Change, f *File, fresh []string) []finding.Findin
 	if len(f.matches)+len(f.inName) == 0 {
 		return nil
 	}
-	isFresh := make(map[string]bool, len(fresh))
-	for _, key := range fresh {
-		isFresh[key] = true
-	}
+	isFresh := setOf(fresh)
 	var found []finding.Finding
 	for _, match := range f.matches {
 		switch {
-		case match.Line == 0 && !c.carriesOver(f):
+		case match.Line == 0 && !slices.Contains(f.Before, f.Blob) && s.renamedFrom(c, f) == "":
 			found = append(found, s.secretFinding(match, f.Path, "", "Keep the file out of git: "+untrackCommand(f)))
 		case match.Line > 0 && isFresh[secretKey(match)] && !isExceptionHash(f, match) && !s.inTemplate(c, match):
 			found = append(found, s.secretFinding(match, f.Path, "", s.contentRemedy()))
 		}
 	}
 	for _, match := range f.inName {
-		if !slices.ContainsFunc(c.replaced, func(d git.Difference) bool { return d.Blob.Absent() && strings.Contains(d.Path, match.Secret) }) {
+		if !s.deletionsOf(c).inNames[secretKey(match)] {
 			match.Line = 0
 			found = append(found, s.secretFinding(match, f.Path, " in the file's name", "Rename the file."))
 		}
@@ -141,21 +134,6 @@ func (s *Subject) listUnread(c *Change, f *File) {
 	}
 }
 
-// carriesOver reports whether a parent had these very bytes, at this path or one that is now gone.
-func (c *Change) carriesOver(f *File) bool {
-	return slices.Contains(f.Before, f.Blob) || c.renamedFrom(f) != ""
-}
-
-// renamedFrom returns a deleted path that had the file's very bytes, or "".
-func (c *Change) renamedFrom(f *File) string {
-	for _, other := range c.replaced {
-		if other.Blob.Absent() && slices.Contains(other.Before, f.Blob) {
-			return other.Path
-		}
-	}
-	return ""
-}
-
 // isExceptionHash spots a line such as "generic-api-key:HASH", which reads like a key itself.
 func isExceptionHash(f *File, match secrets.Match) bool {
 	_, notHex := hex.DecodeString(match.Secret)
@@ -167,15 +145,30 @@ func (s *Subject) inTemplate(c *Change, match secrets.Match) bool {
 	if match.Source == "" || len(c.Parents) == 0 {
 		return false
 	}
-	for _, known := range s.known {
-		if known.Value != match.Secret {
-			continue
-		}
-		for _, name := range []string{".env.example", ".env.sample", ".env.template", ".env.dist"} {
-			if template, err := s.At(c.Parents[0])(path.Join(path.Dir(known.Source), name)); err == nil && strings.Contains(string(template), match.Secret) {
-				return true
-			}
+	if s.sources == nil {
+		s.sources = map[string][]string{}
+		for _, known := range s.known {
+			s.sources[known.Value] = append(s.sources[known.Value], known.Source)
 		}
 	}
-	return false
+	return slices.ContainsFunc(s.sources[match.Secret], func(source string) bool {
+		return strings.Contains(s.templatesIn(c, path.Dir(source)), match.Secret)
+	})
+}
+
+// templatesIn returns the text of a folder's dotenv templates before a change.
+func (s *Subject) templatesIn(c *Change, folder string) string {
+	text, read := c.templates[folder]
+	if read {
+		return text
+	}
+	for _, name := range []string{".env.example", ".env.sample", ".env.template", ".env.dist"} {
+		template, _ := s.At(c.Parents[0])(path.Join(folder, name)) // one that cannot be read excuses nothing
+		text += string(template) + "\n"
+	}
+	if c.templates == nil {
+		c.templates = map[string]string{}
+	}
+	c.templates[folder] = text
+	return text
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	"guild/governance/git"
+	"guild/governance/policy"
 	"guild/governance/secrets"
 )
 
@@ -17,62 +19,73 @@ type version struct {
 	content []byte
 }
 
-// finder returns which of some keys a version holds.
-type finder func(v version, keys []string) []string
+// keySet holds the keys of secrets or home paths.
+type keySet map[string]bool
+
+func setOf(keys policy.Value) keySet { return keys.Set() }
+
+func (set keySet) has(key string) bool { return set[key] }
+
+// finder returns the keys that a version holds, or at least the wanted ones among them.
+type finder func(v version, wanted keySet) []string
 
 // keepNew narrows the keys found in each file to those that the change brings
 // in: the file's parents lacked them, and no other file gave them up. Only this
 // reads the parents' blobs, so a clean change never does.
 func (s *Subject) keepNew(ctx context.Context, c *Change, found map[*File][]string, holds finder) error {
 	source := &source{Subject: s, objects: s.Objects}
-	held := func(path string, blobs []git.ID, keys []string) ([]string, error) {
-		var all []string
+	held := func(path string, blobs []git.ID, wanted keySet) (keySet, error) {
+		all := keySet{}
 		for _, blob := range blobs {
 			content, err := source.read(path, blob)
 			if err != nil && !errors.As(err, new(unreadableError)) && !errors.As(err, new(git.TooLargeError)) {
 				return nil, err
 			}
-			all = append(all, holds(version{path, content}, keys)...)
+			for _, key := range holds(version{path, content}, wanted) {
+				if wanted[key] {
+					all[key] = true
+				}
+			}
 		}
 		return all, nil
 	}
 	var unexplained []string
 	for f, keys := range found {
-		kept, err := held(f.Path, f.Before, keys)
+		kept, err := held(f.Path, f.Before, setOf(keys))
 		if err != nil {
 			return err
 		}
-		found[f] = without(keys, kept)
+		found[f] = slices.DeleteFunc(keys, kept.has)
 		unexplained = append(unexplained, found[f]...)
 	}
 	if len(unexplained) == 0 {
 		return nil
 	}
-	return s.dropMoved(ctx, c, found, unexplained, held)
+	return s.dropMoved(ctx, c, found, setOf(unexplained), held)
 }
 
-// holder returns which of some keys any of a path's blobs hold.
-type holder func(path string, blobs []git.ID, keys []string) ([]string, error)
+// holder returns which of the wanted keys any of a path's blobs hold.
+type holder func(path string, blobs []git.ID, wanted keySet) (keySet, error)
 
-func (s *Subject) dropMoved(ctx context.Context, c *Change, found map[*File][]string, unexplained []string, held holder) error {
+func (s *Subject) dropMoved(ctx context.Context, c *Change, found map[*File][]string, unexplained keySet, held holder) error {
 	replaced, err := s.replacedBy(ctx, c)
 	if err != nil {
 		return err
 	}
 	// What leaves a lock file or a vendor folder for an ordinary file is being looked at for the first time.
-	var moved, movedFromWatched []string
+	moved, movedFromWatched := keySet{}, keySet{}
 	for _, other := range replaced {
 		had, err := held(other.Path, other.Before, unexplained)
-		var still []string
+		var still keySet
 		if err == nil && len(had) > 0 && other.HasContent() {
 			still, err = held(other.Path, []git.ID{other.Blob}, had)
 		}
 		if err != nil {
 			return err
 		}
-		given := without(had, still)
-		if moved = append(moved, given...); len(given) > 0 && !s.scanner.Unwatched(other.Path) {
-			movedFromWatched = append(movedFromWatched, given...)
+		maps.DeleteFunc(had, func(key string, _ bool) bool { return still[key] })
+		if maps.Copy(moved, had); len(had) > 0 && !s.scanner.Unwatched(other.Path) {
+			maps.Copy(movedFromWatched, had)
 		}
 	}
 	if len(moved) == 0 {
@@ -80,23 +93,13 @@ func (s *Subject) dropMoved(ctx context.Context, c *Change, found map[*File][]st
 	}
 	for f, keys := range found {
 		if s.scanner.Unwatched(f.Path) {
-			found[f] = without(keys, moved)
+			found[f] = slices.DeleteFunc(keys, moved.has)
 		} else {
-			found[f] = without(keys, movedFromWatched)
+			found[f] = slices.DeleteFunc(keys, movedFromWatched.has)
 		}
 	}
 	return nil
 }
-
-func without(keys, dropped []string) []string {
-	drop := make(map[string]bool, len(dropped))
-	for _, key := range dropped {
-		drop[key] = true
-	}
-	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return drop[key] })
-}
-
-func within(keys, kept []string) []string { return without(keys, without(keys, kept)) }
 
 // secretKey ignores white space, so that a re-indented key or new line endings bring nothing in.
 func secretKey(match secrets.Match) string { return strings.Join(strings.Fields(match.Secret), "") }
@@ -106,22 +109,50 @@ const fewKeys = 32
 
 // secretsIn is the finder for secrets. A plain search also sees a value that a
 // comment or an ignore entry excused; the scan sees encoded and multi-line ones.
-func (s *Subject) secretsIn(v version, keys []string) []string {
+func (s *Subject) secretsIn(v version, wanted keySet) []string {
 	var held []string
-	if len(keys) <= fewKeys {
+	if len(wanted) <= fewKeys {
 		text := secrets.Text(v.content)
-		for _, key := range keys {
+		for key := range wanted {
 			if bytes.Contains(text, []byte(key)) {
 				held = append(held, key)
 			}
 		}
 	}
-	if len(held) == len(keys) {
+	if len(held) == len(wanted) {
 		return held
 	}
-	var scanned []string
 	for _, match := range s.scanner.Scan(secrets.Input{Path: v.path, Content: v.content}).Matches {
-		scanned = append(scanned, secretKey(match))
+		held = append(held, secretKey(match))
 	}
-	return append(held, within(keys, scanned)...)
+	return held
 }
+
+// deletions indexes the paths that a change removes, since any of them may have been renamed.
+type deletions struct {
+	byBlob map[git.ID]string
+	// inNames holds the keys of the secrets in those paths.
+	inNames keySet
+}
+
+func (s *Subject) deletionsOf(c *Change) *deletions {
+	if c.deleted != nil {
+		return c.deleted
+	}
+	c.deleted = &deletions{byBlob: map[git.ID]string{}, inNames: keySet{}}
+	for _, other := range c.replaced {
+		if !other.Blob.Absent() {
+			continue
+		}
+		for _, blob := range other.Before {
+			c.deleted.byBlob[blob] = other.Path
+		}
+		for _, match := range s.scanner.Scan(secrets.Input{Content: []byte(other.Path)}).Matches {
+			c.deleted.inNames[secretKey(match)] = true
+		}
+	}
+	return c.deleted
+}
+
+// renamedFrom returns a deleted path that had the file's very bytes, or "".
+func (s *Subject) renamedFrom(c *Change, f *File) string { return s.deletionsOf(c).byBlob[f.Blob] }

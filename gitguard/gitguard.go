@@ -52,8 +52,10 @@ type Subject struct {
 	Tip    git.ID
 	Report finding.Report
 
-	scanner  *secrets.Scanner
-	known    []secrets.Known
+	scanner *secrets.Scanner
+	known   []secrets.Known
+	// sources names the local files that hold each known value.
+	sources  map[string][]string
 	progress Progress
 }
 
@@ -71,6 +73,9 @@ type Change struct {
 
 	// replaced holds the differences from each parent, of which a merge's Files are only a part.
 	replaced []git.Difference
+	// deleted and templates are filled when a finding first needs them.
+	deleted   *deletions
+	templates map[string]string
 	// isTag marks a tag's message, which follows no convention.
 	isTag bool
 }

@@ -104,9 +104,9 @@ func (op *operation) planLocalFiles(ctx context.Context) error {
 		users := op.User.Of(policy.LocalPathsKey)
 		found = append(slices.DeleteFunc(slices.Clone(op.Policy.LocalPaths), func(p string) bool { return slices.Contains(users, p) }), found...)
 	}
-	for _, pattern := range append(found, op.legacyLocalFiles()...) {
+	for _, pattern := range policy.Distinct(append(found, op.legacyLocalFiles()...)) {
 		name := localenv.Display(pattern)
-		if !slices.Contains(added, pattern) && !known.Match(strings.TrimSuffix(name, "/"), strings.HasSuffix(name, "/")) {
+		if !known.Match(strings.TrimSuffix(name, "/"), strings.HasSuffix(name, "/")) {
 			added, shown = append(added, pattern), append(shown, name)
 		}
 	}

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"guild/governance/finding"
-	"guild/governance/git"
 	"guild/governance/pathset"
 	"guild/governance/project"
 )
@@ -103,77 +101,35 @@ func IsEnvFile(name string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(harmless, word) })
 }
 
-// Exposure is how git treats the files of a pattern.
-type Exposure struct {
-	// Tracked files are in the index already, so no ignore line helps them.
-	Tracked []string
-	// Unignored means that `git add -A` would stage a file of the pattern.
-	Unignored bool
-}
-
-// Exposed asks git whether it would commit what a pattern names.
-func Exposed(ctx context.Context, p project.Project, pattern string) (Exposure, error) {
-	tracked, err := p.Git().Fields(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude="+pattern)
-	if err != nil {
-		return Exposure{}, err
-	}
-	names, err := New(p, []string{pattern}).Files()
-	if err != nil {
-		return Exposure{}, err
-	}
-	if _, isLiteral := pathset.Literal(pattern); isLiteral && len(names) == 0 {
-		names = []string{Display(pattern)}
-	}
-	var query strings.Builder
-	for _, name := range names {
-		query.WriteString("./" + name + "\x00")
-	}
-	ignored, err := p.Git().Feed(ctx, strings.NewReader(query.String()), "check-ignore", "-z", "--no-index", "--stdin")
-	if err != nil && !git.Exited(err, 1) {
-		return Exposure{}, err
-	}
-	return Exposure{Tracked: tracked, Unignored: strings.Count(string(ignored), "\x00") < len(names)}, nil
-}
-
-// Advice gives the commands, to run in dir, that keep git away from the pattern's files.
-func (e Exposure) Advice(p project.Project, dir, pattern string) []string {
-	word := func(name string) string {
-		here, _ := filepath.Abs(dir)
-		path, err := filepath.Rel(project.Physical(here), filepath.Join(p.Root, name))
-		if err != nil {
-			path = name
-		}
-		return finding.PasteWord(filepath.ToSlash(path))
-	}
-	var advice []string
-	if e.Unignored {
-		advice = append(advice, fmt.Sprintf("git does not ignore %s. To ignore it:\n  printf '\\n%%s\\n' %s >> %s",
-			Display(pattern), finding.PasteWord(pattern), word(".gitignore")))
-	}
-	for _, name := range e.Tracked {
-		advice = append(advice, fmt.Sprintf("git tracks %s, and changes to it are now blocked. To untrack it and keep your copy:\n  git rm --cached -- %s",
-			finding.Printable(name), word(name)))
-	}
-	return advice
-}
-
-// Entries returns the registered patterns that a person means by an argument typed in dir.
-func (r Registry) Entries(dir, argument string) ([]string, error) {
-	pattern, err := Pattern(r.project, dir, argument)
+// Entries returns the registered patterns that a person means by the arguments typed in dir.
+func (r Registry) Entries(dir string, arguments []string) ([]string, error) {
 	named := func(pattern string) string { return strings.TrimSuffix(Display(pattern), "/") }
-	entries := slices.DeleteFunc(slices.Clone(r.patterns), func(entry string) bool { return err != nil || named(entry) != named(pattern) })
-	switch {
-	case len(entries) > 0:
-		return entries, nil
-	case slices.Contains(r.patterns, argument):
-		return []string{argument}, nil
-	case err != nil:
-		return nil, err
-	}
+	byName := map[string][]string{}
 	for _, entry := range r.patterns {
-		if pathset.New([]string{entry}).Match(named(pattern), false) {
-			return nil, fmt.Errorf("%s is registered through %s, so that is the entry to revoke", argument, Display(entry))
+		byName[named(entry)] = append(byName[named(entry)], entry)
+	}
+	var entries []string
+	for _, argument := range arguments {
+		pattern, err := Pattern(r.project, dir, argument)
+		switch {
+		case err == nil && len(byName[named(pattern)]) > 0:
+			entries = append(entries, byName[named(pattern)]...)
+		case slices.Contains(r.patterns, argument):
+			entries = append(entries, argument)
+		case err != nil:
+			return nil, err
+		default:
+			return nil, r.notAnEntry(argument, named(pattern))
 		}
 	}
-	return nil, fmt.Errorf("%s is not registered; `guild local-env --list` shows what is", argument)
+	return entries, nil
+}
+
+func (r Registry) notAnEntry(argument, name string) error {
+	for _, entry := range r.patterns {
+		if pathset.New([]string{entry}).Match(name, false) {
+			return fmt.Errorf("%s is registered through %s, so that is the entry to revoke", argument, Display(entry))
+		}
+	}
+	return fmt.Errorf("%s is not registered; `guild local-env --list` shows what is", argument)
 }

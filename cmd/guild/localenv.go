@@ -99,17 +99,17 @@ func listLocal(in invocation, w *workspace.Workspace) error {
 }
 
 func allowLocal(in invocation, w *workspace.Workspace, arguments []string) error {
-	var patterns, advice []string
+	var patterns []string
 	for _, argument := range arguments {
 		pattern, err := localenv.Pattern(w.Project, in.dir(), argument)
 		if err != nil {
 			return err
 		}
-		exposure, err := localenv.Exposed(in.ctx(), w.Project, pattern)
-		if err != nil {
-			return err
-		}
-		patterns, advice = append(patterns, pattern), append(advice, exposure.Advice(w.Project, in.dir(), pattern)...)
+		patterns = append(patterns, pattern)
+	}
+	advice, err := localenv.New(w.Project, patterns).Advice(in.ctx(), in.dir())
+	if err != nil {
+		return err
 	}
 	if _, err := w.Change(policy.LocalPathsKey, workspace.Add(patterns...)); err != nil {
 		return err
@@ -125,13 +125,9 @@ func revokeLocal(in invocation, w *workspace.Workspace, arguments []string) erro
 	if err := w.Actor.RequirePerson("revoke a local file's protection"); err != nil {
 		return err
 	}
-	var patterns []string
-	for _, argument := range arguments {
-		entries, err := w.Local.Entries(in.dir(), argument)
-		if err != nil {
-			return err
-		}
-		patterns = append(patterns, entries...)
+	patterns, err := w.Local.Entries(in.dir(), arguments)
+	if err != nil {
+		return err
 	}
 	if _, err := w.Change(policy.LocalPathsKey, workspace.Remove(patterns...)); err != nil {
 		return err

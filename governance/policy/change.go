@@ -68,7 +68,7 @@ func (k *Key) compareItems(from, to Value) Change {
 
 func (k *Key) compareLists(from, to Value) []Change {
 	var changes []Change
-	inFrom, inTo := setOf(from), setOf(to)
+	inFrom, inTo := from.Set(), to.Set()
 	direction := func(tightens bool) Direction {
 		if tightens {
 			return Tightens

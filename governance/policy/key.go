@@ -171,7 +171,7 @@ func (k *Key) stricter(declared, trusted Value) Value {
 
 // stricterList keeps the restricting items of either list and the permitting items of both.
 func (k *Key) stricterList(declared, trusted Value) Value {
-	inDeclared, inTrusted := setOf(declared), setOf(trusted)
+	inDeclared, inTrusted := declared.Set(), trusted.Set()
 	var merged Value
 	// Trusted items keep their order, because among patterns the last match wins.
 	for _, item := range trusted {
@@ -191,14 +191,6 @@ func (k *Key) restricts(item string) bool {
 	return (k.Kind == Restrictions) != (k.Paths && strings.HasPrefix(item, "!"))
 }
 
-func setOf(items Value) map[string]bool {
-	set := make(map[string]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
-}
-
 // ParseAll is Parse for each item of a value.
 func (k *Key) ParseAll(items []string) (Value, error) {
 	var value Value
@@ -207,9 +199,9 @@ func (k *Key) ParseAll(items []string) (Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if parsed != "" && !slices.Contains(value, parsed) {
+		if parsed != "" {
 			value = append(value, parsed)
 		}
 	}
-	return value, nil
+	return Distinct(value), nil
 }

@@ -59,6 +59,25 @@ func (v Value) Int() int {
 	return number
 }
 
+// Set returns the items of a list for looking up.
+func (v Value) Set() map[string]bool {
+	set := make(map[string]bool, len(v))
+	for _, item := range v {
+		set[item] = true
+	}
+	return set
+}
+
+// Distinct drops the repeats from a list in place, and keeps its order.
+func Distinct[List ~[]Item, Item comparable](list List) List {
+	seen := make(map[Item]bool, len(list))
+	return slices.DeleteFunc(list, func(item Item) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}
+
 // Values maps key names to settings. A key that is absent has its default.
 type Values map[string]Value
 

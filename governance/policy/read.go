@@ -169,20 +169,19 @@ func decode(key *Key, node *yaml.Node) (value Value, at *yaml.Node, fault error)
 	if key.IsList() && node.Kind == yaml.SequenceNode {
 		items = node.Content
 	}
-	seen := make(map[string]bool, len(items))
 	for _, item := range items {
 		text, err := decodeItem(key, item)
 		if err != nil && fault == nil {
 			at, fault = item, err
 		}
-		if err == nil && text != "" && !seen[text] {
-			seen[text], value = true, append(value, text)
+		if err == nil && text != "" {
+			value = append(value, text)
 		}
 	}
 	if fault != nil && len(value) == 0 {
 		value = key.safe()
 	}
-	return value, at, fault
+	return Distinct(value), at, fault
 }
 
 func decodeItem(key *Key, item *yaml.Node) (string, error) {

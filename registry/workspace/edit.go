@@ -20,21 +20,14 @@ func Replace(value policy.Value) Edit { return func(policy.Value) policy.Value {
 
 // Add is the Edit that appends items which a list lacks.
 func Add(items ...string) Edit {
-	return func(list policy.Value) policy.Value {
-		list = slices.Clone(list)
-		for _, item := range items {
-			if !slices.Contains(list, item) {
-				list = append(list, item)
-			}
-		}
-		return list
-	}
+	return func(list policy.Value) policy.Value { return policy.Distinct(slices.Concat(list, items)) }
 }
 
 // Remove is the Edit that takes items out of a list.
 func Remove(items ...string) Edit {
 	return func(list policy.Value) policy.Value {
-		return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(items, item) })
+		gone := policy.Value(items).Set()
+		return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return gone[item] })
 	}
 }
 
@@ -43,13 +36,9 @@ func (w *Workspace) Preview(key *policy.Key, edit Edit) []policy.Change {
 	var changes []policy.Change
 	for _, values := range []policy.Values{w.Declared.Values, policy.InForce(w.Declared.Values, w.trusted)} {
 		before := values.Of(key)
-		for _, change := range policy.Compare(policy.Values{key.Name: before}, policy.Values{key.Name: edit(before)}) {
-			if !slices.Contains(changes, change) {
-				changes = append(changes, change)
-			}
-		}
+		changes = append(changes, policy.Compare(policy.Values{key.Name: before}, policy.Values{key.Name: edit(before)})...)
 	}
-	return changes
+	return policy.Distinct(changes)
 }
 
 // Change edits one key in the project's files and returns what changed. A

@@ -1,0 +1,81 @@
+package localenv
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"guild/governance/finding"
+	"guild/governance/git"
+	"guild/governance/pathset"
+	"guild/governance/project"
+)
+
+// Advice gives the commands, to run in dir, that keep git away from the registered files.
+func (r Registry) Advice(ctx context.Context, dir string) ([]string, error) {
+	here, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	here = project.Physical(here)
+	word := func(name string) string {
+		path, err := filepath.Rel(here, r.absolute(name))
+		if err != nil {
+			path = name
+		}
+		return finding.PasteWord(filepath.ToSlash(path))
+	}
+	unignored, err := r.unignored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var advice []string
+	for _, pattern := range unignored {
+		advice = append(advice, fmt.Sprintf("git does not ignore %s. To ignore it:\n  printf '\\n%%s\\n' %s >> %s",
+			Display(pattern), finding.PasteWord(pattern), word(".gitignore")))
+	}
+	tracked, err := r.project.Git().Fields(ctx, "ls-files", "-z", "--cached")
+	for _, name := range tracked {
+		if r.Covers(name, false) {
+			advice = append(advice, fmt.Sprintf("git tracks %s, and changes to it are now blocked. To untrack it and keep your copy:\n  git rm --cached -- %s",
+				finding.Printable(name), word(name)))
+		}
+	}
+	return advice, err
+}
+
+// unignored returns the patterns of which `git add -A` would stage a file. One git answers for all.
+func (r Registry) unignored(ctx context.Context) ([]string, error) {
+	var query strings.Builder
+	namesOf := make([][]string, len(r.patterns))
+	for i, pattern := range r.patterns {
+		names, err := New(r.project, []string{pattern}).Files()
+		if err != nil {
+			return nil, err
+		}
+		if _, isLiteral := pathset.Literal(pattern); isLiteral && len(names) == 0 {
+			names = []string{Display(pattern)}
+		}
+		namesOf[i] = names
+		for _, name := range names {
+			query.WriteString("./" + name + "\x00")
+		}
+	}
+	answer, err := r.project.Git().Feed(ctx, strings.NewReader(query.String()), "check-ignore", "-z", "--no-index", "--stdin")
+	if err != nil && !git.Exited(err, 1) {
+		return nil, err
+	}
+	ignored := map[string]bool{}
+	for name := range strings.SplitSeq(string(answer), "\x00") {
+		ignored[strings.TrimPrefix(name, "./")] = true
+	}
+	var patterns []string
+	for i, names := range namesOf {
+		if slices.ContainsFunc(names, func(name string) bool { return !ignored[name] }) {
+			patterns = append(patterns, r.patterns[i])
+		}
+	}
+	return patterns, nil
+}
