@@ -68,14 +68,14 @@ func (s *Subject) secretsOf(c *Change, f *File, fresh []string) []finding.Findin
 	if len(f.matches)+len(f.inName) == 0 {
 		return nil
 	}
-	isFresh := setOf(fresh)
+	isFresh, remedy := setOf(fresh), s.contentRemedy(f)
 	var found []finding.Finding
 	for _, match := range f.matches {
 		switch {
 		case match.Line == 0 && !slices.Contains(f.Before, f.Blob) && s.renamedFrom(c, f) == "":
 			found = append(found, s.secretFinding(match, f.Path, "", "Keep the file out of git: "+untrackCommand(f)))
 		case match.Line > 0 && isFresh[secretKey(match)] && !isExceptionHash(f, match) && !s.inTemplate(c, match):
-			found = append(found, s.secretFinding(match, f.Path, "", s.contentRemedy()))
+			found = append(found, s.secretFinding(match, f.Path, "", remedy))
 		}
 	}
 	for _, match := range f.inName {
@@ -87,11 +87,20 @@ func (s *Subject) secretsOf(c *Change, f *File, fresh []string) []finding.Findin
 	return found
 }
 
-func (s *Subject) contentRemedy() string {
+func (s *Subject) contentRemedy(f *File) string {
 	if s.Stage == Auditing {
 		return "Revoke it at its issuer, then read the new one from the environment or an ignored file."
 	}
-	return "Read it from the environment or an ignored file instead, and stage the file again."
+	remedy := "Read it from the environment or an ignored file instead, and stage the file again."
+	if s.Stage == Pushing && s.inLFS(f) {
+		remedy += "\nRevoke it too: from git 2.54, Git LFS can upload this file although the push is blocked."
+	}
+	return remedy
+}
+
+func (s *Subject) inLFS(f *File) bool {
+	content, err := s.Objects.Read(string(f.Blob))
+	return err == nil && lfsObjectID(content) != ""
 }
 
 func (s *Subject) secretFinding(match secrets.Match, file, where, remedy string) finding.Finding {

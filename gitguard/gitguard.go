@@ -207,6 +207,9 @@ func (s *Subject) refuse(c *Change, f finding.Finding) {
 			from = "--root"
 		}
 		f.Remedy = "A later commit does not undo it. Edit this one: git rebase -i --rebase-merges " + from + "\n" + f.Remedy
+		if f.Check == "local-env" || f.Check == "sensitive-file" {
+			f.Remedy = "First copy the file out of the work tree, since a rebase overwrites or deletes it.\n" + f.Remedy
+		}
 	}
 	s.Report.Add(f)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"guild/governance/finding"
@@ -19,6 +20,7 @@ type Update struct {
 }
 
 // Outgoing checks everything that a push would give a remote which it does not have yet.
+// Each ref is judged by its own scanner configuration, as if the refs were pushed in turn.
 func Outgoing(ctx context.Context, w *workspace.Workspace, remote string, updates []Update) (finding.Report, error) {
 	s, err := newSubject(ctx, w, Pushing)
 	if err != nil {
@@ -30,10 +32,82 @@ func Outgoing(ctx context.Context, w *workspace.Workspace, remote string, update
 	if remote != "" && !strings.ContainsAny(remote, `*?[\:`) {
 		known = []string{"--not", "--remotes=" + remote + "/*"}
 	}
-	if err := s.addUpdates(ctx, updates, known); err != nil || len(s.Changes) == 0 {
-		return s.Report, err
+	had, err := s.remoteHas(updates)
+	if err != nil {
+		return finding.Report{}, err
 	}
-	return s.run(ctx, s.At(s.Tip), checks)
+	groups, err := s.byScannerConfig(updates)
+	if err != nil {
+		return finding.Report{}, err
+	}
+	var pushed []string
+	var changes []*Change
+	for _, group := range groups {
+		s.Changes, s.Tip = nil, ""
+		tips, err := s.addUpdates(ctx, group, slices.Concat(had, pushed), known)
+		if err == nil && len(s.Changes) > 0 {
+			_, err = s.run(ctx, s.At(s.Tip), checks)
+		}
+		if err != nil {
+			return finding.Report{}, err
+		}
+		pushed, changes = append(pushed, tips...), append(changes, s.Changes...)
+	}
+	s.Changes = changes
+	err = s.allowForPublished(ctx, pushed)
+	return s.Report, err
+}
+
+// byScannerConfig groups the refs whose gitleaks files are the same.
+func (s *Subject) byScannerConfig(updates []Update) ([][]Update, error) {
+	var groups [][]Update
+	position := map[[2]string]int{}
+	for _, update := range updates {
+		if update.New.Absent() {
+			continue
+		}
+		var files [2]string
+		for i, name := range []string{".gitleaks.toml", ".gitleaksignore"} {
+			content, err := readFile(s.At(update.New)).optional(name)
+			if err != nil {
+				return nil, err
+			}
+			files[i] = string(content)
+		}
+		if _, seen := position[files]; !seen {
+			position[files], groups = len(groups), append(groups, nil)
+		}
+		groups[position[files]] = append(groups[position[files]], update)
+	}
+	return groups, nil
+}
+
+// allowForPublished revises the findings in commits that another remote has. Those
+// are past rewording, and the remote of a fork may well have them unbeknown to this clone.
+func (s *Subject) allowForPublished(ctx context.Context, tips []string) error {
+	if len(s.Report.Findings) == 0 || len(tips) == 0 {
+		return nil
+	}
+	commits, err := s.Repo.Commits(ctx, tips, "--not", "--remotes")
+	published := map[git.ID]bool{}
+	for _, c := range s.Changes {
+		published[c.ID] = c.ID != "" && !c.isTag
+	}
+	for _, commit := range commits {
+		delete(published, commit.ID)
+	}
+	var kept []finding.Finding
+	for _, f := range s.Report.Findings {
+		if published[git.ID(f.Commit)] {
+			if f.Check == "message" {
+				continue
+			}
+			f.Remedy = "Another remote has this commit. If this one has it too, as a fork does, fetch from it and push again.\n" + f.Remedy
+		}
+		kept = append(kept, f)
+	}
+	s.Report.Findings = kept
+	return err
 }
 
 // Incoming checks a push on the server, by the policy of the default branch.
@@ -46,7 +120,7 @@ func Incoming(ctx context.Context, w *workspace.Workspace, updates []Update) (fi
 	if s.Base, err = s.Repo.Resolve(ctx, "HEAD"); err != nil {
 		return finding.Report{}, err
 	}
-	if err := s.addUpdates(ctx, updates, []string{"--not", "--all"}); err != nil || len(s.Changes) == 0 {
+	if _, err := s.addUpdates(ctx, updates, nil, []string{"--not", "--all"}); err != nil || len(s.Changes) == 0 {
 		return s.Report, err
 	}
 	if err := s.enforceBase(); err != nil {
@@ -55,33 +129,45 @@ func Incoming(ctx context.Context, w *workspace.Workspace, updates []Update) (fi
 	return s.run(ctx, s.At(s.Base), checks)
 }
 
-func (s *Subject) addUpdates(ctx context.Context, updates []Update, known []string) error {
-	var revisions []string
+// remoteHas returns the commits that the refs had, as far as this clone has them too.
+func (s *Subject) remoteHas(updates []Update) ([]string, error) {
+	var had []string
+	for _, update := range updates {
+		if update.Old.Absent() {
+			continue
+		}
+		// Before a forced push, the remote's commit may never have been fetched.
+		if _, err := s.Objects.Read(string(update.Old) + "^{commit}"); err == nil {
+			had = append(had, string(update.Old))
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return had, nil
+}
+
+// addUpdates adds what the refs reach and the excluded commits do not, and returns the refs' commits.
+func (s *Subject) addUpdates(ctx context.Context, updates []Update, excluded, options []string) (tips []string, err error) {
 	for _, update := range updates {
 		if update.New.Absent() {
 			continue
 		}
 		commit, err := s.peel(ctx, update.Ref, update.New)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if commit != "" {
-			revisions, s.Tip = append(revisions, string(commit)), commit
-		}
-		if update.Old.Absent() {
-			continue
-		}
-		// Before a forced push, the remote's commit may never have been fetched.
-		if _, err := s.Objects.Read(string(update.Old) + "^{commit}"); err == nil {
-			revisions = append(revisions, "^"+string(update.Old))
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return err
+			tips, s.Tip = append(tips, string(commit)), commit
 		}
 	}
-	if s.Tip == "" {
-		return nil
+	if len(tips) == 0 {
+		return nil, nil
 	}
-	return s.addCommits(ctx, revisions, known...)
+	revisions := slices.Clone(tips)
+	for _, commit := range excluded {
+		revisions = append(revisions, "^"+commit)
+	}
+	return tips, s.addCommits(ctx, revisions, options...)
 }
 
 // peel follows a ref to its commit. What else it passes through or ends in, a
