@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"guild/governance/finding"
@@ -41,7 +42,8 @@ func (k sensitiveKind) message() string {
 }
 
 // checkFiles keeps registered local files out of a change, and sensitive files from being added.
-func checkFiles(_ context.Context, s *Subject) error {
+func checkFiles(ctx context.Context, s *Subject) error {
+	registered := s.registeredPaths(ctx)
 	allowed, listed := s.allowedFiles(), pathset.New(s.Policy.Commit.SensitiveFiles)
 	for _, c := range s.Changes {
 		for _, f := range c.Files {
@@ -51,8 +53,11 @@ func checkFiles(_ context.Context, s *Subject) error {
 			if f.sensitive == "" && f.Added() && listed.Match(f.Path, false) {
 				f.sensitive = projectPattern
 			}
+			isRegistered, err := registered(f.Path)
 			switch {
-			case s.Local.Covers(f.Path, false):
+			case err != nil:
+				return err
+			case isRegistered:
 				s.refuse(c, finding.Finding{
 					Check: "local-env", Rule: "registered-path", Severity: finding.Block, Path: f.Path,
 					Message: "This is a registered machine-only file.",
@@ -69,6 +74,26 @@ func checkFiles(_ context.Context, s *Subject) error {
 		}
 	}
 	return nil
+}
+
+// registeredPaths ignores letter case where the file system does, since there
+// the path that a person typed need not be spelt as git stages it.
+func (s *Subject) registeredPaths(ctx context.Context) func(name string) (bool, error) {
+	lower := make([]string, len(s.Policy.LocalPaths))
+	for i, pattern := range s.Policy.LocalPaths {
+		lower[i] = strings.ToLower(pattern)
+	}
+	folded := pathset.New(lower)
+	ignoresCase := sync.OnceValues(func() (string, error) {
+		return s.Repo.Line(ctx, "config", "--type=bool", "--default=false", "core.ignoreCase")
+	})
+	return func(name string) (bool, error) {
+		if covered := s.Local.Covers(name, false); covered || !folded.Match(strings.ToLower(name), false) {
+			return covered, nil
+		}
+		answer, err := ignoresCase()
+		return answer == "true", err
+	}
 }
 
 // isRename reports whether the project already tracked these bytes under a name of the same kind.
@@ -137,7 +162,7 @@ func isSharedEnvName(base string) bool {
 	if stem, suffixed := strings.CutSuffix(base, ".env"); suffixed {
 		return stem != "" && !slices.ContainsFunc([]string{"local", "prod", "secret", "cred", "staging"}, func(word string) bool { return strings.Contains(stem, word) })
 	}
-	return slices.Contains([]string{".env.test", ".env.testing", ".env.ci", ".env.development"}, base)
+	return slices.Contains([]string{".env.test", ".env.testing", ".env.ci", ".env.development"}, strings.NewReplacer("-", ".", "_", ".").Replace(base))
 }
 
 func isPrivateKey(content []byte) bool {

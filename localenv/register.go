@@ -21,7 +21,8 @@ func Pattern(p project.Project, dir, argument string) (string, error) {
 		return "", err
 	}
 	info, statErr := os.Lstat(filepath.Join(p.Root, name))
-	isDir := statErr == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(argument), "/")
+	// A shell completes a link to a folder with a slash, but git stages the link as a file.
+	isDir := statErr == nil && info.IsDir() || statErr != nil && strings.HasSuffix(filepath.ToSlash(argument), "/")
 	if statErr == nil || !strings.ContainsAny(name, "*?[") {
 		return pathset.Exactly(name, isDir), nil
 	}
@@ -52,7 +53,7 @@ func Name(p project.Project, dir, argument string) (string, error) {
 	name, inside := p.Relative(filepath.Join(project.Physical(filepath.Dir(target)), filepath.Base(target)))
 	top, _, _ := strings.Cut(strings.ToLower(name), "/")
 	switch {
-	case !inside:
+	case !inside || strings.HasPrefix(argument, "~/"): // quotes kept the shell from expanding it
 		return "", fmt.Errorf("%s is outside the project, %s", argument, p.Root)
 	case name == ".":
 		return "", fmt.Errorf("%s is the whole project; name a file, a folder or a pattern in it", argument)
@@ -90,15 +91,18 @@ func Discover(ctx context.Context, p project.Project) ([]string, error) {
 // IsEnvFile reports whether a name is that of a dotenv file with real values, as opposed to a template for one.
 func IsEnvFile(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	if base != ".env" && !strings.HasPrefix(base, ".env.") && !strings.HasSuffix(base, ".env") {
+	rest, prefixed := strings.CutPrefix(base, ".env")
+	if (!prefixed || rest != "" && !strings.ContainsAny(rest[:1], ".-_~")) && !strings.HasSuffix(base, ".env") {
 		return false
 	}
 	harmless := []string{
-		"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "j2", "in",
-		"enc", "encrypted", "sops", "vault", "gpg", "age", "md", "js", "mjs", "cjs", "ts", "go", "py", "rb", "php",
+		"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "j2",
+		"enc", "encrypted", "sops", "cmdrc",
 	}
+	// These say what a file is only at its end: vault.env and php.env hold a service's real values.
+	otherKinds := []string{".in", ".vault", ".gpg", ".age", ".md", ".js", ".mjs", ".cjs", ".ts", ".go", ".py", ".rb", ".php"}
 	words := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(harmless, word) })
+	return !slices.Contains(otherKinds, path.Ext(base)) && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(harmless, word) })
 }
 
 // Entries returns the registered patterns that a person means by the arguments typed in dir.

@@ -3,6 +3,7 @@ package localenv
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -27,9 +28,15 @@ func (r Registry) Values() ([]secrets.Known, error) {
 
 func (r Registry) ownValues() ([]secrets.Known, error) {
 	files, failure := r.Files()
+	listed := len(files)
 	var known []secrets.Known
-	for _, name := range files {
+	for i := 0; i < len(files); i++ {
+		name := files[i]
 		info, err := os.Stat(r.absolute(name))
+		if err == nil && info.IsDir() && i < listed {
+			behind, err := r.behindLink(name)
+			files, failure = append(files, behind...), errors.Join(failure, err)
+		}
 		if isAbsent(err) || err == nil && (!info.Mode().IsRegular() || info.Size() > maxValueFileSize) {
 			continue
 		}
@@ -40,4 +47,20 @@ func (r Registry) ownValues() ([]secrets.Known, error) {
 		known = append(known, secrets.KnownIn(name, content)...)
 	}
 	return known, failure
+}
+
+// behindLink lists the files of the folder that a registered link leads to.
+func (r Registry) behindLink(link string) (files []string, err error) {
+	err = fs.WalkDir(os.DirFS(r.absolute(link)), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("could not list the registered local folder %s: %w", link, err)
+		case !entry.IsDir():
+			files = append(files, link+"/"+name)
+		case isForeign(name):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files, err
 }
