@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"guild/governance/finding"
@@ -36,14 +37,42 @@ type RestoredFile struct {
 	Displaced string `json:"displaced,omitempty"`
 }
 
-func (r Registry) checkpoints(home string) string {
-	return filepath.Join(home, "checkpoints", r.project.CloneKey(), r.project.WorktreeKey())
+func (r Registry) checkpoints(home, cloneKey string) string {
+	return filepath.Join(home, "checkpoints", cloneKey, r.project.WorktreeKey())
+}
+
+// formerKeys is a folder that moves with the clone, and names each CloneKey under which it made a checkpoint.
+func (r Registry) formerKeys() string { return r.project.State("local-env", "checkpoint-keys") }
+
+// lastCheckpoint returns the newest folder of copies that holds a path, from here or before the clone was moved.
+func (r Registry) lastCheckpoint(home, name string) string {
+	keys := []string{r.project.CloneKey()}
+	former, _ := os.ReadDir(r.formerKeys()) // a fresh clone has none
+	slices.SortFunc(former, func(a, b fs.DirEntry) int { return modified(b).Compare(modified(a)) })
+	for _, entry := range former {
+		keys = append(keys, entry.Name())
+	}
+	for _, key := range keys {
+		latest := filepath.Join(r.checkpoints(home, key), "latest")
+		if _, err := os.Stat(filepath.Join(latest, name)); !isAbsent(err) {
+			return latest
+		}
+	}
+	return ""
+}
+
+func modified(entry fs.DirEntry) time.Time {
+	info, err := entry.Info()
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // Checkpoint copies the registered files into guild's private folder. The copy
 // that a changed file replaces is kept too, since the change may be the accident.
 func (r Registry) Checkpoint(home string) (Checkpointed, error) {
-	result := Checkpointed{Version: 1, Folder: filepath.Join(r.checkpoints(home), "latest"), Paths: []string{}, Skipped: []finding.Skipped{}}
+	result := Checkpointed{Version: 1, Folder: filepath.Join(r.checkpoints(home, r.project.CloneKey()), "latest"), Paths: []string{}, Skipped: []finding.Skipped{}}
 	files, err := r.Files()
 	if err != nil {
 		return result, err
@@ -59,13 +88,14 @@ func (r Registry) Checkpoint(home string) (Checkpointed, error) {
 		}
 		result.Paths = append(result.Paths, name)
 	}
-	return result, r.Observe()
+	key := store.File{Path: filepath.Join(r.formerKeys(), r.project.CloneKey()), Mode: store.Private}
+	return result, errors.Join(key.Write(nil), r.Observe())
 }
 
 // Restore brings back a file, or every file of a folder, from the last checkpoint.
 func (r Registry) Restore(home, name string) (Restored, error) {
-	result, latest, displaced := Restored{Version: 1}, filepath.Join(r.checkpoints(home), "latest"), r.setAside(home, "displaced")
-	if _, err := os.Stat(filepath.Join(latest, name)); isAbsent(err) {
+	result, latest, displaced := Restored{Version: 1}, r.lastCheckpoint(home, name), r.setAside(home, "displaced")
+	if latest == "" {
 		return result, fmt.Errorf("there is no checkpoint of %s; copies exist only after `guild local-env --checkpoint`", name)
 	}
 	err := fs.WalkDir(os.DirFS(latest), name, func(path string, entry fs.DirEntry, err error) error {
@@ -85,7 +115,7 @@ func (r Registry) Restore(home, name string) (Restored, error) {
 }
 
 func (r Registry) setAside(home, kind string) string {
-	return filepath.Join(r.checkpoints(home), kind, time.Now().UTC().Format("20060102T150405.000000000Z"))
+	return filepath.Join(r.checkpoints(home, r.project.CloneKey()), kind, time.Now().UTC().Format("20060102T150405.000000000Z"))
 }
 
 // replaceKeeping copies source over target, after moving any different content of target to keep.
