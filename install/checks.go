@@ -120,6 +120,8 @@ func checkPolicy(_ context.Context, s Subject) (string, []finding.Finding, error
 		switch {
 		case p.Unknown:
 			faults = append(faults, warning("unknown-key", "", p.Message, "Correct or remove the key, or upgrade guild."))
+		case p.Newer:
+			faults = append(faults, problem("newer", "", p.Message, "Upgrade guild."))
 		case p.File == s.TrustPath():
 			faults = append(faults, problem("damaged-trust", "", p.Message, "Run `guild trust`."))
 		default:

@@ -83,6 +83,8 @@ func (op *operation) noteOtherProduct() {
 		root, err := store.Parse(policy.ConfigFile, config.Content)
 		if err == nil && len(root.Content) > 0 && store.Child(root, "version") == nil {
 			op.plan.Preserve(op.Tracked(policy.ConfigFile), txn.Ambiguous, "it has no version line, so it may be another tool's")
+		} else if len(op.Declared.Values) == 0 && slices.ContainsFunc(op.Declared.Problems, func(p policy.Problem) bool { return p.Unknown }) {
+			op.plan.Preserve(op.Tracked(policy.ConfigFile), txn.Ambiguous, "it has none of guild's keys, so it may be another tool's")
 		}
 	}
 }

@@ -22,6 +22,8 @@ type Problem struct {
 	Key string `json:"key,omitempty"`
 	// Unknown is a key that this guild does not have. It is ignored: a later guild may know it.
 	Unknown bool `json:"unknown,omitempty"`
+	// Newer is a file in a later format, which only an upgrade helps.
+	Newer bool `json:"newer,omitempty"`
 }
 
 // Unreadable reports whether nothing at all could be taken from the file.
@@ -50,6 +52,9 @@ func (d Declared) Err() error {
 	}
 	if len(messages) == 0 {
 		return nil
+	}
+	if slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.Newer }) {
+		return errors.New(strings.Join(messages, "\n"))
 	}
 	return fmt.Errorf("%s\nCorrect the file, or have a person run `guild config reconcile`.", strings.Join(messages, "\n")) //nolint:staticcheck,revive // the last line is a hint
 }
@@ -98,7 +103,7 @@ func (r reader) read(content []byte, err error) {
 		err = fmt.Errorf("%s is damaged: its list is gone", r.name)
 	}
 	if err != nil {
-		r.Problems = append(r.Problems, Problem{File: r.file, Message: err.Error()})
+		r.Problems = append(r.Problems, Problem{File: r.file, Message: err.Error(), Newer: errors.As(err, new(store.NewerError))})
 		return
 	}
 	r.section(root, "")

@@ -2,11 +2,14 @@ package workspace
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"guild/governance/actor"
+	"guild/governance/pathset"
 	"guild/governance/policy"
 	"guild/governance/project"
 	"guild/governance/store"
@@ -73,24 +76,46 @@ func (w *Workspace) Change(key *policy.Key, edit Edit) ([]policy.Change, error) 
 	trusted := policy.Values{}
 	maps.Copy(trusted, w.trusted)
 	trusted[key.Name] = edit(trusted.Of(key))
-	return changes, w.saveTrust(trusted, policy.Loosening(changes))
+	if err := w.saveTrust(trusted, policy.Loosening(changes)); err != nil {
+		return nil, fmt.Errorf("%s is changed in %s/, but not trusted on this machine: %w\nRemove the cause and run `guild trust`", key.Name, project.Folder, err)
+	}
+	return changes, nil
 }
 
 // editable refuses to build on a file that was not read whole, since the edit would lose the rest.
 func (w *Workspace) editable(key *policy.Key) error {
 	file, _ := key.Location()
+	if err := refuseLinks(w.Tracked(), w.Tracked(file)); err != nil {
+		return err
+	}
 	doubts := slices.DeleteFunc(slices.Clone(w.Declared.Problems), func(p policy.Problem) bool {
 		return p.File != w.TrustPath() && (p.File != file || !p.Unreadable() && (p.Key != key.Name || !key.IsList()))
 	})
 	return policy.Declared{Problems: doubts}.Err()
 }
 
+// refuseLinks keeps a repository's links from steering a write out of the project, or another file's text into it.
+func refuseLinks(paths ...string) error {
+	for _, path := range paths {
+		if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return fmt.Errorf("%s is a link, and guild will not write through it or replace it\nPut what it leads to in its place, or edit that by hand", path)
+		}
+	}
+	return nil
+}
+
 // refuseSecrets stands in for scrubbing, which would silently change a command or a rule.
 func (w *Workspace) refuseSecrets(key *policy.Key, changes []policy.Change) error {
-	if key.Paths || key == policy.ExceptionsKey {
+	if key == policy.ExceptionsKey {
 		return nil
 	}
 	for _, change := range changes {
+		// A file's own name is a path, whatever it looks like.
+		if name, isLiteral := pathset.Literal(change.To); key.Paths && isLiteral {
+			if _, err := os.Lstat(filepath.Join(w.Root, name)); err == nil {
+				continue
+			}
+		}
 		if change.To != "" && w.Redaction().Redact(change.To) != change.To {
 			return fmt.Errorf("%s was not changed: the value holds a secret or this machine's home folder, and %s/ is committed\nRefer to an environment variable instead, such as $HOME", key.Name, project.Folder)
 		}

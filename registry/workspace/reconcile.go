@@ -29,6 +29,9 @@ func (w *Workspace) Reconcile() (Reconciled, error) {
 		return result, err
 	}
 	defer unlock()
+	if err := refuseLinks(w.Tracked()); err != nil {
+		return result, err
+	}
 	w.load()
 	for _, file := range policy.Files {
 		if err := w.reconcileFile(file, &result); err != nil {
@@ -74,6 +77,9 @@ func (w *Workspace) reconcileFile(file string, result *Reconciled) error {
 		return nil
 	case rebuild:
 		notes = []string{name + " is rebuilt from the policy last trusted on this machine"}
+	}
+	if err := refuseLinks(w.Tracked(file)); err != nil {
+		return err
 	}
 	if content == nil {
 		content = policy.Template(file)

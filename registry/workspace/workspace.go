@@ -65,9 +65,10 @@ func Open(dir string) (*Workspace, error) {
 }
 
 func (w *Workspace) load() {
-	w.Declared = policy.Read(func(path string) ([]byte, error) { return store.Read(filepath.Join(w.Root, path)) })
+	// Change writes the trust record last, so read first it is never ahead of the files.
 	var record trustRecord
 	trustErr := store.Load(w.TrustPath(), &record)
+	w.Declared = policy.Read(func(path string) ([]byte, error) { return store.Read(filepath.Join(w.Root, path)) })
 	hasRecord := !errors.Is(trustErr, fs.ErrNotExist)
 	if trustErr == nil {
 		trustErr = record.validate()
