@@ -72,6 +72,7 @@ func (r Registry) searchRoots() []string {
 		}
 		pattern = strings.TrimSuffix(pattern, "/")
 		fixed, _, _ := strings.Cut(pattern, "**")
+		fixed, _, _ = strings.Cut(fixed, "?") // it may stand for a byte that Glob cannot pass through
 		if fixed != pattern {
 			fixed = fixed[:strings.LastIndexByte(fixed, '/')+1]
 		}

@@ -83,6 +83,8 @@ func Literal(pattern string) (string, bool) {
 // Exactly returns the pattern that names this path and no other.
 func Exactly(name string, isDir bool) string {
 	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
+	// YAML cannot hold a byte that is not UTF-8, so a wildcard stands in for each.
+	pattern = strings.ReplaceAll(string([]rune(pattern)), "\uFFFD", "?")
 	// In front, "!" negates, "#" starts a comment, and "-" makes a flag of it on a command line.
 	if !strings.Contains(name, "/") || strings.ContainsAny(name[:1], "!#-") {
 		pattern = "/" + pattern
