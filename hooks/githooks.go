@@ -66,7 +66,13 @@ func (t *Turn) rehearse(ctx context.Context, r *rehearsal) error {
 		})
 		return nil
 	}
-	if err != nil {
+	if early := new(earlyPushError); errors.As(err, early) {
+		why, _ := r.w.Scrub(effect.Shown(early.Error()))
+		t.Object("hook", gate.Objection{
+			Rule: "unforeseen-push", Verdict: gate.Deny, Remedy: "Run the steps before `git push` in one call, and the push in the next.",
+			Message: "this host runs no git hooks, so guild checks a push beforehand, and " + finding.Printable(why),
+		})
+	} else if err != nil {
 		return err
 	}
 	for _, f := range report.Findings {

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -28,10 +29,21 @@ type rehearsal struct {
 	revisions []string
 	// rewrote is set once a step may have replaced existing commits.
 	rewrote bool
+	// opaque is the latest program whose writes are not known, and stagedAfter the one that files were last staged after.
+	opaque, stagedAfter string
+	// unchecked is a program whose output the line has committed unseen. Only a later call can check that commit.
+	unchecked string
 }
 
 // unforeseenError is a commit whose content only running the line would tell.
 type unforeseenError struct{ what string }
+
+// earlyPushError is a push of such a commit, made in the same line.
+type earlyPushError struct{ program string }
+
+func (e earlyPushError) Error() string {
+	return "cannot know what `" + e.program + "` adds to the push"
+}
 
 func (e unforeseenError) Error() string { return "cannot know " + e.what }
 
@@ -47,13 +59,15 @@ func (r *rehearsal) play(ctx context.Context) (report finding.Report, err error)
 		here := func(path string) bool { return path != "" && r.turn.rootOf(path, roots) == r.w.Root }
 		var found finding.Report
 		switch {
+		case e.Opaque:
+			r.opaque = e.Program
 		case e.Changes() && e.Kind != effect.Chmod && (e.Path == "" || here(e.Path)):
 			r.pending = append(r.pending, e)
 		case e.Kind != effect.Repository || !here(e.Dir):
 		case e.Git.Op == effect.Push:
 			found, err = r.push(ctx, e.Git)
 		case e.Git.Op == effect.Commit:
-			found, err = r.commit(ctx, e, effects[i:])
+			found, err = r.commit(ctx, e)
 		default:
 			err = r.step(ctx, e, effects[i:])
 		}
@@ -71,6 +85,9 @@ func (r *rehearsal) step(ctx context.Context, e effect.Effect, rest []effect.Eff
 	if slices.Contains([]string{"checkout", "switch", "merge", "rebase", "cherry-pick", "branch", "tag", "reset"}, op.Verb) && len(op.Paths) == 0 {
 		r.revisions = append(r.revisions, op.Args...)
 	}
+	if op.Verb == "am" {
+		r.unchecked = "git am"
+	}
 	r.rewrote = r.rewrote || op.Verb == "rebase" || op.Verb == "reset"
 	if !slices.ContainsFunc(rest, func(e effect.Effect) bool { return publishes(e) && e.Git.Op == effect.Commit }) {
 		return nil
@@ -80,7 +97,7 @@ func (r *rehearsal) step(ctx context.Context, e effect.Effect, rest []effect.Eff
 		r.unforeseen = "what `git " + op.Verb + "` brings in"
 	case op.Op != effect.Stage:
 	case op.Verb == "add" || op.Verb == "stage":
-		return r.add(ctx, r.selection(e, op.Untracked, op.Ignored), rest)
+		return r.add(ctx, r.selection(e, op.Untracked, op.Ignored))
 	case op.Verb == "mv":
 		// The source is tracked, so its content is checked where it is; the new name is checked at the push.
 		r.pending = slices.DeleteFunc(r.pending, func(p effect.Effect) bool { return slices.Equal(p.Words, e.Words) })
@@ -90,7 +107,7 @@ func (r *rehearsal) step(ctx context.Context, e effect.Effect, rest []effect.Eff
 	return nil
 }
 
-func (r *rehearsal) commit(ctx context.Context, e effect.Effect, rest []effect.Effect) (finding.Report, error) {
+func (r *rehearsal) commit(ctx context.Context, e effect.Effect) (finding.Report, error) {
 	op := e.Git
 	r.rewrote = r.rewrote || op.Amend
 	if r.unforeseen != "" {
@@ -98,10 +115,11 @@ func (r *rehearsal) commit(ctx context.Context, e effect.Effect, rest []effect.E
 	}
 	chosen := r.selection(e, false, false)
 	if op.All || len(op.Paths) > 0 || slices.ContainsFunc(op.Args, func(arg string) bool { return strings.HasPrefix(arg, "--pathspec-from") }) {
-		if err := r.add(ctx, chosen, rest); err != nil {
+		if err := r.add(ctx, chosen); err != nil {
 			return finding.Report{}, err
 		}
 	}
+	r.unchecked = cmp.Or(r.unchecked, r.stagedAfter)
 	var commit gitguard.Commit
 	if r.index != nil {
 		index := r.index.main()
@@ -127,6 +145,9 @@ func (r *rehearsal) commit(ctx context.Context, e effect.Effect, rest []effect.E
 
 // push checks the commits that exist. One that the line makes was checked as a commit.
 func (r *rehearsal) push(ctx context.Context, op *effect.Git) (finding.Report, error) {
+	if r.unchecked != "" {
+		return finding.Report{}, earlyPushError{r.unchecked}
+	}
 	repo := r.w.Git()
 	remote, err := pushRemote(ctx, repo, op.Remote)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"guild/governance/finding"
 	"guild/governance/store"
 	"guild/hooks/effect"
 )
@@ -67,11 +66,12 @@ func (r *rehearsal) unstage(ctx context.Context, s selection, remove bool) error
 }
 
 // add stages the selection as it will be by then: from the disk, less what the line deletes, with what it writes.
-func (r *rehearsal) add(ctx context.Context, s selection, rest []effect.Effect) error {
+func (r *rehearsal) add(ctx context.Context, s selection) error {
 	if err := r.needIndex(); err != nil {
 		return err
 	}
-	excludes, err := r.excludes(rest)
+	r.stagedAfter = r.opaque
+	excludes, err := r.excludes()
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (r *rehearsal) add(ctx context.Context, s selection, rest []effect.Effect) 
 		return err
 	}
 	for _, name := range written {
-		content, known := r.content(name, rest)
+		content, known := r.content(name)
 		if !known {
 			return unforeseenError{"what this line writes to " + name}
 		}
@@ -114,13 +114,13 @@ func (r *rehearsal) add(ctx context.Context, s selection, rest []effect.Effect) 
 }
 
 // excludes is git's ignore rules, with what the line adds to the top .gitignore: the usual way out of a refusal.
-func (r *rehearsal) excludes(rest []effect.Effect) ([]string, error) {
+func (r *rehearsal) excludes() ([]string, error) {
 	const name = ".gitignore"
 	options := []string{"--exclude-standard"}
 	if !slices.ContainsFunc(r.pending, func(e effect.Effect) bool { return e.Path == filepath.Join(r.w.Root, name) }) {
 		return options, nil
 	}
-	content, _ := r.content(name, rest)
+	content, _ := r.content(name)
 	if onDisk, _ := store.Read(filepath.Join(r.w.Root, name)); !strings.HasPrefix(content, string(onDisk)) {
 		return nil, unforeseenError{"which files " + name + " will still ignore"}
 	}
@@ -175,36 +175,26 @@ func (r *rehearsal) written(ctx context.Context, s selection, tracked, excludes 
 }
 
 // content returns what a file holds after the line's writes so far, if the line itself tells.
-func (r *rehearsal) content(name string, rest []effect.Effect) (text string, known bool) {
+func (r *rehearsal) content(name string) (text string, known bool) {
 	file := filepath.Join(r.w.Root, name)
-	writes := func(e effect.Effect) bool {
-		return e.Path == file && (e.Kind == effect.Write || e.Kind == effect.Append)
+	onDisk, err := store.Read(file)
+	if text = string(onDisk); err != nil && effect.Exists(file) || !effect.Known(name) {
+		text = effect.Unknown
 	}
-	if !effect.Known(name) || slices.ContainsFunc(rest, writes) {
-		return "", false
-	}
-	if !slices.ContainsFunc(r.pending, writes) {
-		return "", true // only touched
-	}
-	if !slices.ContainsFunc(r.pending, func(e effect.Effect) bool {
-		return e.Path == file && (e.Kind == effect.Write || e.Kind == effect.Delete)
-	}) {
-		onDisk, err := store.Read(file)
-		if err != nil && effect.Exists(file) {
-			return "", false
+	var parts []string
+	for _, e := range slices.Backward(r.pending) {
+		if e.Path != file || e.Kind == effect.Create && e.Content == nil {
+			continue
 		}
-		text = string(onDisk)
+		if e.Kind != effect.Delete {
+			parts = append(parts, e.Text())
+		}
+		if e.Kind == effect.Write || e.Kind == effect.Delete {
+			text = ""
+			break
+		}
 	}
-	// The analyzer reports a file's text in one place, a commit's -F, so it is asked about one more command.
-	asked := r.turn.Call
-	asked.Command += "\ngit commit -F " + finding.ShellWord(file)
-	effects := effectsOutside(asked)
-	if len(effects) == 0 {
-		return "", false
-	}
-	last := effects[len(effects)-1].Git
-	if last == nil || last.MessageFile != "" || !slices.Equal(last.Args, []string{"-F", file}) {
-		return "", false
-	}
-	return text + last.Message, effect.Known(last.Message)
+	slices.Reverse(parts)
+	text += strings.Join(parts, "")
+	return text, effect.Known(text)
 }

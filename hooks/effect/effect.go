@@ -89,6 +89,8 @@ type Effect struct {
 	Program string `json:"program,omitempty"`
 	// Dir is where a Run or a git operation happens, or empty if that is unknown.
 	Dir string `json:"dir,omitempty"`
+	// Opaque marks a Run that may change files which no effect names.
+	Opaque bool `json:"opaque,omitempty"`
 
 	// Path is absolute with symlinks resolved, or empty if not even its folder
 	// is known. Its later parts may hold a mark.
@@ -105,6 +107,8 @@ type Effect struct {
 	Unshown bool `json:"unshown,omitempty"`
 	// Downloaded marks a Write of content from the network, and an Execute of such a file.
 	Downloaded bool `json:"downloaded,omitempty"`
+	// Content works out the text of a shell line's Write or Append. Call Text instead.
+	Content func() string `json:"-"`
 
 	URL      *URL      `json:"url,omitempty"`
 	Variable *Variable `json:"variable,omitempty"`
@@ -122,6 +126,14 @@ func (e Effect) Changes() bool {
 	default:
 		return false
 	}
+}
+
+// Text returns what a Write or an Append puts in the file, with marks for what is not known.
+func (e Effect) Text() string {
+	if e.Content == nil {
+		return Unknown
+	}
+	return e.Content()
 }
 
 // Paths returns Path and, if it differs, Named.

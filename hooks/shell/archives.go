@@ -45,7 +45,7 @@ func (a *analyzer) tar(c command) stream {
 
 // unpack emits the files that an archive puts in dir, whose names are not known.
 func (a *analyzer) unpack(dir string, downloaded bool) {
-	a.opaque = true
+	a.unseen()
 	e := a.on(effect.Write, dir+"/"+effect.Unknown, false)
 	if e.Downloaded = downloaded; downloaded {
 		a.unpacked = append(a.unpacked, a.resolve(dir))

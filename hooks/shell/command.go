@@ -109,7 +109,7 @@ func (a *analyzer) dispatch(c command) stream {
 	if i := slices.IndexFunc(fileTools, func(t fileTool) bool { return among(t.names, c.name) }); i >= 0 {
 		return a.fileTool(&fileTools[i], c)
 	}
-	a.opaque = true
+	a.unseen()
 	if name, _, _ := strings.Cut(at(c.args, 1), "@"); c.name == "go" && at(c.args, 0) == "run" && programName(name) == "guild" {
 		return a.run(append([]string{"guild"}, c.args[2:]...), c.in)
 	}

@@ -63,6 +63,9 @@ func (a *analyzer) emit(e effect.Effect) {
 			return
 		}
 	}
+	if e.Kind == effect.Run {
+		a.lastRun = len(a.effects)
+	}
 	a.effects = append(a.effects, e)
 }
 
@@ -120,7 +123,7 @@ func (a *analyzer) writeFile(kind effect.Kind, name string, content stream, down
 	if effect.IsStream(e.Path) {
 		return
 	}
-	e.Downloaded = downloaded
+	e.Downloaded, e.Content = downloaded, a.whole(content)
 	a.emit(e)
 	if earlier, written := a.files[e.Path]; written && kind == effect.Append {
 		content = a.concat([]stream{earlier, content})
@@ -130,6 +133,23 @@ func (a *analyzer) writeFile(kind effect.Kind, name string, content stream, down
 	} else if downloaded {
 		// The same unknown name may well be run next.
 		put(&a.files, name, content)
+	}
+}
+
+// whole is a stream that may be read after the walk, when nobody would see that a limit had cut it short.
+func (a *analyzer) whole(content stream) stream {
+	return func() string {
+		if all := content.read(); a.err == nil {
+			return all
+		}
+		return effect.Unknown
+	}
+}
+
+// unseen notes that the running program may change files that no effect names.
+func (a *analyzer) unseen() {
+	if a.opaque = true; a.lastRun < len(a.effects) {
+		a.effects[a.lastRun].Opaque = true
 	}
 }
 

@@ -137,7 +137,7 @@ func (a *analyzer) gitRefs(g gitCall) {
 			op.Paths[i] = a.resolve(name)
 		}
 	case g.verb == "worktree" && first == "add":
-		a.opaque = true
+		a.unseen()
 		a.touch(effect.Create, true, at(o.operands, 1))
 	case g.verb == "branch" && !o.has("-r --remotes") && (o.has("-D") || o.has("-d --delete") && forced):
 		op.Op, op.Refs = effect.DropBranch, o.operands

@@ -50,7 +50,7 @@ func (a *analyzer) gitFetch(g gitCall) {
 		a.repository(g, effect.Git{Op: effect.Alter})
 		return
 	}
-	a.opaque = true
+	a.unseen()
 	into := at(o.operands, 1)
 	if into == "" {
 		into = strings.TrimSuffix(programName(strings.TrimSuffix(at(o.operands, 0), "/")), ".git")

@@ -38,7 +38,7 @@ func interpreterOf(name string) *interpreter {
 
 func (a *analyzer) interpret(c command) stream {
 	language, args := interpreterOf(c.name), c.args
-	a.opaque = true
+	a.unseen()
 	if w, rest := wrapperOf(c); w != nil {
 		return a.wrap(w, command{c.name, rest, c.in})
 	}

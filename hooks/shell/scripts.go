@@ -89,7 +89,7 @@ func (a *analyzer) childShell(c command) stream {
 	if source := a.execute(first); source != "" {
 		return a.child(source, o.operands[1:], c.in)
 	}
-	a.opaque = true
+	a.unseen()
 	return filtered(c.in)
 }
 

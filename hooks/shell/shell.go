@@ -127,6 +127,10 @@ type analyzer struct {
 	temporaries, walked int
 	// lastFetch is the number of effects up to the latest connection.
 	lastFetch int
+	// lastRun is the index of the latest Run.
+	lastRun int
+	// picking is set while a filter reads the lines from which it takes a column.
+	picking bool
 	// gitAliases holds the aliases that the line defines or git has told.
 	gitAliases map[string]string
 	questions  int

@@ -115,6 +115,6 @@ func (a *analyzer) agentHost(c command) stream {
 			a.hazard(effect.Unguard, "starts "+c.name+" with "+name+" changed")
 		}
 	}
-	a.opaque = true
+	a.unseen()
 	return nil
 }
