@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"guild/governance/pathset"
 	"guild/governance/project"
+	"guild/governance/store"
 	"guild/hooks/effect"
 )
 
@@ -34,7 +36,7 @@ var guardedPlaces = []guarded{
 	},
 	{
 		rule: "git-hooks", what: "decides which git hooks run", remedy: "Leave the hooks as they are, and fix what they report. For other settings use `git config`.",
-		inProject: ".husky .githooks", inGit: "hooks config config.worktree", inHome: ".gitconfig .config/git/config",
+		inProject: ".husky .githooks", inGit: "hooks hooks.guild config config.worktree", inHome: ".gitconfig .config/git/config",
 	},
 	{
 		rule: "host-settings", what: "can turn an agent's hooks off", remedy: byAPerson,
@@ -44,6 +46,25 @@ var guardedPlaces = []guarded{
 }
 
 const hostSettings = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json .cursor/hooks.json"
+
+// movedSettings lists the variables that move a host's settings: to a folder with these names, or else to one file.
+var movedSettings = []struct{ variable, names string }{
+	{"CLAUDE_CONFIG_DIR", "settings.json"},
+	{"CODEX_HOME", "hooks.json config.toml"},
+	{"COPILOT_HOME", "hooks config.json settings.json"},
+	{"GEMINI_CLI_HOME", ".gemini/settings.json .gemini/trustedFolders.json"},
+	{"GEMINI_CLI_TRUSTED_FOLDERS_PATH", ""},
+	{"GEMINI_CLI_SYSTEM_SETTINGS_PATH", ""},
+	{"XDG_CONFIG_HOME", "opencode/plugins opencode/plugin"},
+}
+
+// lefthookLocal is guarded only while it has the rc line by which lefthook's scripts call guild.
+const lefthookLocal = "lefthook-local.yml"
+
+func callsGuild(path string) bool {
+	content, _ := store.Read(path)
+	return bytes.Contains(content, []byte("/guild/hooks/"))
+}
 
 // settingsNames are the names that a guarded file may have when its folder is a symlink into the project.
 const settingsNames = "settings.json settings.local.json hooks.json config.toml config.yaml"
@@ -82,11 +103,18 @@ func (k *Case) places() []place {
 			if dir := k.Call.Dir; dir != k.Workspace.Root && dir != "" {
 				add(g, dir, g.inProject)
 			}
-			for _, moved := range [][2]string{{"CLAUDE_CONFIG_DIR", "settings.json"}, {"CODEX_HOME", "hooks.json config.toml"}, {"COPILOT_HOME", "hooks config.json"}, {"XDG_CONFIG_HOME", "opencode/plugins"}} {
-				if dir := os.Getenv(moved[0]); dir != "" {
-					add(g, filepath.Clean(dir), moved[1])
+			for _, moved := range movedSettings {
+				if path := os.Getenv(moved.variable); path != "" && moved.names == "" {
+					places = append(places, place{filepath.Clean(path), g})
+				} else if path != "" {
+					add(g, filepath.Clean(path), moved.names)
 				}
 			}
+		case "git-hooks":
+			if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
+				add(g, filepath.Clean(dir), "git/config")
+			}
+			add(g, filepath.Dir(k.Workspace.CommonDir), lefthookLocal)
 		}
 	}
 	return places
@@ -117,7 +145,7 @@ func protectedPaths(k *Case) []Objection {
 			places = everywhere
 		}
 		for _, p := range places() {
-			if k.disturbs(e, p) {
+			if k.disturbs(e, p) && (filepath.Base(p.path) != lefthookLocal || callsGuild(p.path)) {
 				return &Objection{Rule: p.rule, Verdict: Deny, Message: k.Describe(e) + k.through(e, p.path) + ", which " + p.what, Remedy: p.remedy}
 			}
 		}
