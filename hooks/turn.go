@@ -85,7 +85,9 @@ func (t *Turn) Record(entries ...journal.Entry) {
 		e.Host, e.Session, e.Agent = t.Call.Host, t.Call.Session, t.Call.AgentType
 		e.Source, e.Subject = cmp.Or(e.Source, t.Call.Tool), cmp.Or(e.Subject, t.subject())
 	}
-	t.journal().Append(entries...)
+	if !t.recordedByTwin(entries) {
+		t.journal().Append(entries...)
+	}
 }
 
 func (t *Turn) journal() journal.Journal {
