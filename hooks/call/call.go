@@ -54,7 +54,7 @@ type Call struct {
 	// Command is the script of a Shell or PowerShell call.
 	Command string
 	Files   []File
-	// URLs are the targets of a Fetch; a web search has none.
+	// URLs are the targets of a Fetch or an MCP tool; a web search has none.
 	URLs []string
 	// Server and ServerTool name an MCP tool. Server is empty when the host's name cannot be split.
 	Server, ServerTool string

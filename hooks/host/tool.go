@@ -57,6 +57,7 @@ func readTool(c *call.Call, p *payload) error {
 		return errors.New("the payload names no tool")
 	}
 	if readMCP(c, p.server) {
+		readMCPTargets(c, arguments{input})
 		return nil
 	}
 	if err := readBuiltin(c, arguments{input}); err != nil {
