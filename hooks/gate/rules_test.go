@@ -267,3 +267,10 @@ func TestRemediesPass(t *testing.T) {
 		}
 	}
 }
+
+func TestAwkReadsInTheReadTier(t *testing.T) {
+	f := newFixture(t)
+	f.write(".guild/config.yaml", "version: 1\ntier: read\n")
+	f.expectAll("pass", "awk -F: '{print $1}' Makefile")
+	f.expectAll("deny tier-read", `awk '{print > $1}' Makefile`, `awk '{print | $1}' Makefile`, `awk '{system($1)}' Makefile`, "awk -f a.awk Makefile")
+}

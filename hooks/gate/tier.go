@@ -11,11 +11,11 @@ import (
 
 // readingTools change nothing, or change only what shows as an effect of its own.
 const readingTools = "cd pushd popd pwd echo printf true false : test [ exit return set shift read unset export type which command time env xargs timeout sleep " +
-	"ls cat head tail less more nl tac rev wc stat file du df tree find fd grep egrep fgrep rg ag ack sed cut tr sort uniq comm diff cmp column fold paste join jq yq " +
+	"ls cat head tail less more nl tac rev wc stat file du df tree find fd grep egrep fgrep rg ag ack sed awk cut tr sort uniq comm diff cmp column fold paste join jq yq " +
 	"basename dirname realpath readlink date uname id whoami hostname seq od hexdump strings base64 md5sum sha1sum sha256sum sha512sum shasum ps git guild"
 
 // buildingTools are what the sandbox tier runs unasked, besides the reading tools.
-const buildingTools = "mkdir rmdir touch cp mv rm ln chmod tee mktemp truncate tar zip unzip gzip gunzip patch awk gawk xxd source . eval trap wait shopt sh bash zsh dash nice nohup exec " +
+const buildingTools = "mkdir rmdir touch cp mv rm ln chmod tee mktemp truncate tar zip unzip gzip gunzip patch gawk xxd source . eval trap wait shopt sh bash zsh dash nice nohup exec " +
 	"make cmake ninja just task go gofmt goimports golangci-lint cargo rustc rustfmt node npm npx pnpm yarn bun deno tsc tsx eslint prettier jest vitest " +
 	"python python3 pip pip3 uv poetry pytest ruff mypy black tox ruby bundle rake rspec java javac mvn gradle dotnet swift cc gcc g++ clang php composer mix shellcheck curl wget"
 
@@ -86,6 +86,8 @@ func escapesReading(e effect.Effect) bool {
 		return begins("-o")
 	case "sed":
 		return begins("-f --file") || slices.ContainsFunc(args, sedEscapes)
+	case "awk":
+		return begins("-f -i -l -E -o -p -d -D -W --") || slices.ContainsFunc(args, func(arg string) bool { return strings.ContainsAny(arg, ">|@") || strings.Contains(arg, "system") })
 	case "guild":
 		c := parseGuild(args)
 		return len(c.operands) > 0 && !slices.ContainsFunc([]string{"status", "explain", "log", "insights", "config get", "goal show", "goal list", "wiki search", "lane list"}, c.begins)
