@@ -19,7 +19,7 @@ func (l *ledger) deletion(e effect.Effect) *Objection {
 	if among("/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib", filepath.Dir(e.Path)) && effect.Exists(e.Path) {
 		return loss(l.Describe(e)+", which is part of the system", "Use the system's package manager, or let a person confirm.")
 	}
-	if !e.Recursive || !effect.Exists(e.Path) || l.temporary(e.Path) || e.Moved && !l.vanishes(e) {
+	if !e.Recursive && !e.Sweep || !effect.Exists(e.Path) || l.temporary(e.Path) || e.Moved && !l.vanishes(e) {
 		return nil
 	}
 	// Deleting a symlink leaves its target alone.

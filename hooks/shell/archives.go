@@ -35,6 +35,7 @@ func (a *analyzer) tar(c command) stream {
 		}
 		a.touch(effect.Write, false, archive)
 	case o.has("-x --extract --get") && !o.has("-O --to-stdout"):
+		a.unpackCommit(under("."))
 		a.unpack(under("."), a.pipesDownload(c.in) || a.pipesDownload(a.content(archive)))
 		for _, name := range o.operands {
 			a.touch(effect.Write, false, under(name))

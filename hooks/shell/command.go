@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -128,6 +129,14 @@ func (a *analyzer) dispatch(c command) stream {
 
 // otherProgram takes what is evident from the arguments of a program that no table describes.
 func (a *analyzer) otherProgram(c command) {
+	switch {
+	case slices.Contains(c.args, "--in-place") || c.name == "sops" && slices.Contains(c.args, "-i"):
+		a.touch(effect.Write, false, at(optionSyntax{}.parse(c.args[len(c.args)-1:]).operands, 0))
+	case among("dotenv dotenvx", c.name):
+		if o := (optionSyntax{valued: "-f --file --env-file"}).parse(c.args); among("set unset encrypt decrypt", at(o.operands, 0)) && !o.has("--stdout") {
+			a.touch(effect.Write, false, cmp.Or(o.value("-f --file --env-file"), ".env"))
+		}
+	}
 	for i, arg := range c.args {
 		name, value, attached := strings.Cut(arg, "=")
 		if !attached {
@@ -192,6 +201,8 @@ func handlerOf(name string) handler {
 		return (*analyzer).dd
 	case "tar", "gtar", "bsdtar":
 		return (*analyzer).tar
+	case "patch", "gpatch":
+		return (*analyzer).patch
 	case "zip", "unzip":
 		return (*analyzer).zip
 	case "curl", "wget", "aria2c", "http", "https", "xh", "fetch", "lynx", "w3m":

@@ -58,7 +58,6 @@ var fileTools = []fileTool{
 	{names: "gzip bzip2 xz lzma compress gunzip bunzip2 unxz", does: effect.Delete, valued: "-S -T", inert: "-t --test -l --list", streams: "-k --keep -c --stdout"},
 	{names: "rename prename", does: effect.Delete, script: true, inert: "-n"},
 	{names: "vi vim nvim nano emacs ed ex pico micro sudoedit visudo dos2unix unix2dos", does: effect.Write, valued: "-c -u --cmd --eval", inert: "-R"},
-	{names: "patch", valued: "-p -i -o -d --input --output", does: effect.Write, outputs: "-o --output", inert: "--dry-run"},
 	{names: "prettier eslint gofmt goimports shfmt yamlfmt", valued: "--config --ignore-path -c", inPlace: "-w --write --fix"},
 	{names: "ssh-keygen", valued: "-f -t -b -C -N -P -R -F -m -E", outputs: "-f", inert: "-l -y -F -e -L -B -Y"},
 	{names: "wc stat file du df tree date uname id rmdir cmp md5sum sha1sum sha256sum sha512sum shasum cksum seq ps man eza exa lsd lsof lsattr getfacl ssh-add ssh-copy-id keychain"},
@@ -111,7 +110,8 @@ func (a *analyzer) remove(program string, names []string, recursive bool) {
 			a.touch(effect.Delete, true, a.glob(name)...)
 		// Without -r, a folder is an error and stays.
 		case recursive || !effect.IsDir(a.on(effect.Delete, name, false).Path):
-			a.touch(effect.Delete, recursive, name)
+			// Files from a listing go unnamed, as those in a folder do.
+			a.touch(effect.Delete, recursive || a.listed, name)
 		}
 	}
 }
@@ -143,6 +143,9 @@ func (a *analyzer) readAll(t *fileTool, c command, o options, names []string, re
 		return a.holders(names, o)
 	case among("grep egrep fgrep", c.name) && len(names) == 0:
 		return selected(out, o)
+	}
+	if column := columnOf(c.name, o); column != nil && out != nil {
+		return a.picked(out, column)
 	}
 	return filtered(out)
 }

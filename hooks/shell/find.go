@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
@@ -18,6 +19,8 @@ const (
 	findChangeBudget = 20_000
 	findReadBudget   = 500
 )
+
+const maxFindWords = 2000
 
 // found is one file that find visits.
 type found struct {
@@ -56,6 +59,10 @@ func (a *analyzer) find(c command) stream {
 	starts := args[:split]
 	if split == 0 {
 		starts = []string{"."}
+	}
+	if len(args)-split > maxFindWords {
+		a.fail(fmt.Errorf("%w: a find expression has more than %d words", ErrLimit, maxFindWords))
+		return nil
 	}
 	x := &findExpression{args: args[split:], maxDepth: math.MaxInt, size: len(args)}
 	x.test = x.or()

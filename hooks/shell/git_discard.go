@@ -68,13 +68,35 @@ func printsCommittedFile(words []string) bool {
 	return at(words, 0) == "git" && among("show cat-file", at(words, 1)) && strings.Contains(words[len(words)-1], ":")
 }
 
+// fedByGit returns the arguments of `git VERB` if that is the command before the running one.
+func (a *analyzer) fedByGit(verb string) (args []string, fed bool) {
+	if a.lastRun == 0 || a.place != here {
+		return nil, false
+	}
+	before := a.effects[a.lastRun-1]
+	return from(before.Words, 2), before.Kind == effect.Run && before.Program == "git" && at(before.Words, 1) == verb
+}
+
 // revertsEdits spots `git diff | git apply -R`, whose patch is kept nowhere.
 func (a *analyzer) revertsEdits(o options) bool {
-	if len(a.effects) < 2 {
-		return false
+	_, fed := a.fedByGit("diff")
+	return fed && o.has("-R --reverse") && !o.has("--cached -i --input") && len(o.operands) == 0
+}
+
+// unpackCommit emits the checkout that `git archive | tar -x` is when dir is in a work tree.
+func (a *analyzer) unpackCommit(dir string) {
+	args, fed := a.fedByGit("archive")
+	o := optionSyntax{valued: "--format --prefix --remote"}.parse(args)
+	if dir = a.resolve(dir); !fed || o.has("--prefix") || !effect.IsDir(dir) {
+		return
 	}
-	before := a.effects[len(a.effects)-2].Words
-	return o.has("-R --reverse") && !o.has("--cached") && len(o.operands) == 0 && at(before, 0) == "git" && at(before, 1) == "diff"
+	op := effect.Git{Op: effect.Discard, Verb: "archive", Paths: from(o.operands, 1), KeepsIndex: true}
+	if len(op.Paths) == 0 {
+		op.Paths = []string{"."}
+	}
+	if effect.Within(dir, a.dir) {
+		a.emit(effect.Effect{Kind: effect.Repository, Dir: dir, Git: &op})
+	}
 }
 
 func (a *analyzer) gitClean(g gitCall) {

@@ -21,6 +21,14 @@ func (a *analyzer) gitQuery(g gitCall) stream {
 		a.touch(effect.Read, false, o.operands...)
 	case g.verb == "rev-parse" && at(g.args, 0) == "--show-toplevel" && dir == a.env.Root:
 		return text(dir + "\n")
+	case g.verb == "status" && o.has("-s --short --porcelain") && onlyGiven("-s --short --porcelain -z -u -a -l -n -o --untracked-files --ignored"):
+		return func() string {
+			// A test for a clean tree, the usual use, names no file.
+			if !a.picking {
+				return effect.Unknown
+			}
+			return a.askGit(dir, append([]string{"-c", "color.status=never", g.verb}, g.args...)...)
+		}
 	case g.verb == "rev-parse" && len(o.given) > 0 && onlyGiven("--show-toplevel --git-dir --git-common-dir --absolute-git-dir --git-path"),
 		g.verb == "ls-files" && onlyGiven("-z -o -m -i -d -c --others --modified --ignored --deleted --cached --exclude-standard --directory"),
 		g.verb == "diff" && o.has("--name-only") && onlyGiven("-z --name-only --cached --staged --diff-filter --relative"):

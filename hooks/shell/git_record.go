@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"strings"
 
 	"guild/hooks/effect"
@@ -9,7 +10,7 @@ import (
 // This file reads the git verbs that record and publish work.
 
 func (a *analyzer) gitStage(g gitCall) {
-	o := g.parse("--chmod --pathspec-from-file")
+	o := g.parse("--chmod --pathspec-from-file --directory")
 	if o.has("-n --dry-run") || g.verb == "apply" && o.has("--check --stat --numstat") {
 		return
 	}
@@ -36,6 +37,9 @@ func (a *analyzer) gitStage(g gitCall) {
 			op.Op, op.KeepsIndex = effect.Discard, true
 		} else if !o.has("--cached --index -3 --3way") {
 			op.Op = effect.Alter
+		}
+		if o := g.parse("-p --directory"); !o.has("--cached --directory") {
+			a.applyDiff(g.in, o.operands, cmp.Or(o.value("-p"), "1"))
 		}
 	}
 	a.repository(g, op)

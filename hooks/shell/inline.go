@@ -152,8 +152,8 @@ func (p *program) name(i int) {
 		if c.method {
 			args = append([][]string{{receiver}}, args...)
 		}
-		items, loops := p.lists[p.token(start).text]
-		if loops = loops && p.token(start).kind == nameToken && len(args) > 0; c.method {
+		items, loops := p.ranged(start)
+		if loops = loops && len(args) > 0; c.method {
 			items, loops = p.lists[owner]
 		}
 		if !loops {
@@ -165,4 +165,14 @@ func (p *program) name(i int) {
 		}
 		return
 	}
+}
+
+// ranged returns the names that the argument at start stands for, if it is a loop's variable or Perl's glob.
+func (p *program) ranged(start int) (items []string, many bool) {
+	first, next := p.token(start), p.token(start+1)
+	if first.text == "glob" && next.kind == stringToken {
+		return p.glob(next.text), true
+	}
+	items, many = p.lists[first.text]
+	return items, many && first.kind == nameToken
 }

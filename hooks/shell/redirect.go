@@ -106,19 +106,3 @@ func (a *analyzer) heredoc(r *syntax.Redirect) string {
 	}
 	return a.document(r.Hdoc)
 }
-
-// summarises reports whether a command shows nothing of the text that it is given.
-func summarises(words []string) bool {
-	if len(words) == 0 {
-		return false
-	}
-	switch name := programName(words[0]); {
-	case among("grep egrep fgrep rg", name):
-		return optionSyntax{valued: searchOptions}.parse(words[1:]).has("-q -c -l --quiet --count --files-with-matches --files-without-match")
-	case name == "cut":
-		o := optionSyntax{valued: "-d -f"}.parse(words[1:])
-		return o.value("-d") == "=" && o.value("-f") == "1"
-	default:
-		return among("wc md5sum sha1sum sha256sum sha512sum shasum cksum ssh-add", name)
-	}
-}

@@ -15,7 +15,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -193,37 +192,6 @@ func (a *analyzer) script(source string, in stream) stream {
 		return nil
 	}
 	return a.nested(func() stream { return a.stmts(file.Stmts, in) })
-}
-
-func parseAny(source string) (*syntax.File, error) {
-	file, err := parse(source, syntax.LangBash)
-	if err == nil || errors.Is(err, ErrLimit) {
-		return file, err
-	}
-	// Agents on macOS run zsh.
-	if file, zshErr := parse(source, syntax.LangZsh); zshErr == nil {
-		return file, nil
-	}
-	// A mark may stand where only a name can, as after eval "echo \${$name}".
-	if strings.Contains(source, effect.Unknown) {
-		return parse(strings.ReplaceAll(source, effect.Unknown, "unknown"), syntax.LangBash)
-	}
-	return nil, err
-}
-
-func parse(source string, language syntax.LangVariant) (*syntax.File, error) {
-	return syntax.NewParser(syntax.Variant(language)).Parse(shallowReader{strings.NewReader(source)}, "")
-}
-
-// shallowReader stops the parser when its stack has grown too deep.
-type shallowReader struct{ source *strings.Reader }
-
-func (r shallowReader) Read(p []byte) (int, error) {
-	var frame [1]uintptr
-	if started := int64(r.source.Len()) < r.source.Size(); started && r.source.Len() > 0 && runtime.Callers(maxFrames, frame[:]) > 0 {
-		return 0, fmt.Errorf("%w: it is nested too deeply", ErrLimit)
-	}
-	return r.source.Read(p)
 }
 
 func put[V any](m *map[string]V, key string, value V) {

@@ -98,6 +98,7 @@ func TestExplosiveInputIsRefused(t *testing.T) {
 		"files":         "echo a > f;" + strings.Repeat("cat f f > g; cat g > f;", 60) + "sh f",
 		"functions":     doubling + "f40",
 		"evaluation":    `x='eval "$x"'; eval "$x"`,
+		"find":          "find . " + strings.Repeat(`-exec ls {} \; `, 600),
 		"wrappers":      strings.Repeat("nice ", 100_000) + "ls",
 		"loops":         strings.Repeat("for i in a b c d; do ", 20) + ":" + strings.Repeat("; done", 20),
 	} {

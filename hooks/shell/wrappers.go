@@ -133,6 +133,9 @@ func (a *analyzer) wrap(w *wrapper, c command) stream {
 		if words = a.assignments(words); len(words) == 0 && w.elevates && c.in != nil {
 			return a.script(c.in(), nil)
 		}
+		if script := at(words, 0); among("uv pipx", c.name) && (script == "-" || strings.HasSuffix(script, ".py")) {
+			words = append([]string{"python"}, words...)
+		}
 		// A package runner's "rimraf@5" names a program and a version.
 		if name, _, versioned := cutLast(at(words, 0), "@"); versioned && name != "" {
 			words = append([]string{name}, words[1:]...)

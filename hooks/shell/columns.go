@@ -1,0 +1,80 @@
+package shell
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"guild/hooks/effect"
+)
+
+// columnOf returns what cut, awk or sed keeps of a line, for the few forms that take a name from a listing, or nil.
+func columnOf(program string, o options) func(line string) string {
+	script := strings.Join(strings.Fields(at(o.operands, 0)), "")
+	switch {
+	case program == "cut" && o.has("-c -b"):
+		if first, open := strings.CutSuffix(o.value("-c -b"), "-"); open && position(first) >= 0 {
+			return after(position(first))
+		}
+	case program == "cut" && o.has("-d") && position(o.value("-f")) >= 0:
+		return func(line string) string { return at(strings.Split(line, o.value("-d")), position(o.value("-f"))) }
+	case program == "sed" && strings.HasPrefix(script, "s/") && strings.Trim(at(o.operands, 0)[1:], "/^.") == "" && strings.HasSuffix(script, ".//"):
+		return after(strings.Count(script, "."))
+	case program == "awk" && len(o.given) == 0:
+		return awkColumn(at(o.operands, 0))
+	}
+	return nil
+}
+
+// awkColumn reads `{print $N}`, after an optional /pattern/.
+func awkColumn(script string) func(line string) string {
+	condition, action, _ := strings.Cut(script, "{")
+	column, prints := strings.CutPrefix(strings.ReplaceAll(action, " ", ""), "print$")
+	column, condition = strings.TrimSuffix(column, "}"), strings.TrimSpace(condition)
+	if !prints || column != "NF" && position(column) < 0 || condition != "" && (condition[0] != '/' || strings.Count(condition, "/") != 2 || !strings.HasSuffix(condition, "/")) {
+		return nil
+	}
+	wanted := sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(strings.Trim(condition, "/")) })
+	return func(line string) string {
+		switch pattern, err := wanted(); {
+		case err != nil:
+			return effect.Unknown
+		case !pattern.MatchString(line):
+			return ""
+		}
+		fields := strings.Fields(line)
+		if column == "NF" {
+			return at(fields, len(fields)-1)
+		}
+		return at(fields, position(column))
+	}
+}
+
+// position turns a count from 1 into an index, which is negative for any other word.
+func position(word string) int {
+	n, _ := strconv.Atoi(word)
+	return max(n, 0) - 1
+}
+
+func after(n int) func(string) string {
+	return func(line string) string { return line[min(n, len(line)):] }
+}
+
+func (a *analyzer) picked(in stream, column func(string) string) stream {
+	return func() string {
+		outer := a.picking
+		a.picking = true
+		listing := in.read()
+		if a.picking = outer; !effect.Known(listing) {
+			return filtered(text(listing)).read()
+		}
+		var kept strings.Builder
+		for _, line := range lines(listing) {
+			if name := column(line); name != "" {
+				kept.WriteString(name + "\n")
+			}
+		}
+		return kept.String()
+	}
+}

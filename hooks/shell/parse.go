@@ -1,0 +1,73 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"guild/hooks/effect"
+)
+
+func parseAny(source string) (*syntax.File, error) {
+	file, err := parse(source, syntax.LangBash)
+	if err == nil || errors.Is(err, ErrLimit) {
+		return file, err
+	}
+	// Agents on macOS run zsh.
+	if file, zshErr := parse(source, syntax.LangZsh); zshErr == nil {
+		return file, nil
+	}
+	if file := parseLeniently(source, err); file != nil {
+		return file, nil
+	}
+	// A mark may stand where only a name can, as after eval "echo \${$name}".
+	if strings.Contains(source, effect.Unknown) {
+		return parse(strings.ReplaceAll(source, effect.Unknown, "unknown"), syntax.LangBash)
+	}
+	return nil, err
+}
+
+// maxRepairs bounds how often one source is parsed again.
+const maxRepairs = 4
+
+// parseLeniently reads what bash accepts and the parser does not, or returns nil: a
+// heredoc that the end of the text closes, and "((" that opens two subshells.
+func parseLeniently(source string, err error) *syntax.File {
+	for range maxRepairs {
+		failure, isSyntax := errors.AsType[syntax.ParseError](err)
+		if !isSyntax {
+			return nil
+		}
+		opening := strings.LastIndex(source[:min(int(failure.Pos.Offset())+len("$(("), len(source))], "((")
+		if word, unclosed := strings.CutPrefix(failure.Text, "unclosed here-document "); unclosed {
+			source += "\n" + strings.Trim(word, "`\"") + "\n"
+		} else if opening >= 0 {
+			source = source[:opening+1] + " " + source[opening+1:]
+		} else {
+			return nil
+		}
+		var file *syntax.File
+		if file, err = parse(source, syntax.LangBash); err == nil {
+			return file
+		}
+	}
+	return nil
+}
+
+func parse(source string, language syntax.LangVariant) (*syntax.File, error) {
+	return syntax.NewParser(syntax.Variant(language)).Parse(shallowReader{strings.NewReader(source)}, "")
+}
+
+// shallowReader stops the parser when its stack has grown too deep.
+type shallowReader struct{ source *strings.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	var frame [1]uintptr
+	if started := int64(r.source.Len()) < r.source.Size(); started && r.source.Len() > 0 && runtime.Callers(maxFrames, frame[:]) > 0 {
+		return 0, fmt.Errorf("%w: it is nested too deeply", ErrLimit)
+	}
+	return r.source.Read(p)
+}
