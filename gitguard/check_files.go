@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"guild/governance/finding"
+	"guild/governance/git"
 	"guild/governance/pathset"
 	"guild/governance/secrets"
 	"guild/localenv"
@@ -50,7 +51,7 @@ func checkFiles(ctx context.Context, s *Subject) error {
 			if !f.HasContent() {
 				continue
 			}
-			if f.sensitive == "" && f.Added() && listed.Match(f.Path, false) {
+			if f.sensitive == "" && (f.Added() || f.WasLink && f.Mode != git.Symlink) && listed.Match(f.Path, false) {
 				f.sensitive = projectPattern
 			}
 			isRegistered, err := registered(f.Path)

@@ -26,7 +26,7 @@ func checkStagedGoal(_ context.Context, s *Subject, c *Change) error {
 		return nil
 	}
 	s.Report.Add(g.CheckScope(paths, func(path string) string {
-		return "Leave it out of this commit: git reset -q -- " + finding.ShellWord(":(top,literal)"+path)
+		return "Leave it out of this commit: git reset -q -- " + finding.PasteWord(":(top,literal)"+path)
 	})...)
 	if slices.ContainsFunc(c.Files, func(f *File) bool { return f.Path == g.Path() }) {
 		s.Report.Add(g.CheckRecord(s.After(c))...)

@@ -94,7 +94,8 @@ func checkStagedRules(_ context.Context, s *Subject, c *Change) error {
 		}
 		s.Report.Add(result.Findings...)
 		switch found := loosenings(result.Changes, finding.Warn, isItMeant); {
-		case len(found) == 0, f.Added() && s.personTrusted(f.Difference):
+		// A first commit has no earlier rules to loosen, but guild's defaults.
+		case len(found) == 0, len(c.Parents) == 0 && !s.Actor.IsAgent() && !rules.IsPolicy(f.Path), f.Added() && s.personTrusted(f.Difference):
 		case !s.Actor.IsAgent() || s.personTrusted(f.Difference):
 			s.Report.Add(found...)
 		default:

@@ -146,7 +146,7 @@ func (in inspector) inspectEach(source *source, jobs []job) error {
 			continue
 		}
 		f.homeLines = in.home.linesIn(content)
-		if f.Added() && f.Mode != git.Symlink {
+		if (f.Added() || f.WasLink) && f.Mode != git.Symlink {
 			f.sensitive = sensitiveKindOf(f.Path, content)
 		}
 	}

@@ -5,7 +5,6 @@ package localenv
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,28 +33,11 @@ func (r Registry) Covers(path string, isDir bool) bool { return r.set.Match(path
 
 // Files returns the registered files that exist, from the project's root and in order.
 func (r Registry) Files() ([]string, error) {
-	var files []string
-	for _, start := range r.searchRoots() {
-		err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-			name, _ := r.project.Relative(path)
-			switch {
-			case err != nil && (isAbsent(err) || !r.Covers(name, true)):
-				return nil
-			case err != nil:
-				return err
-			case !entry.IsDir() && r.Covers(name, false):
-				files = append(files, name)
-			case entry.IsDir() && path != start && !r.Covers(name, true) && isForeign(path):
-				return filepath.SkipDir
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, fmt.Errorf("could not list the registered local files: %w", err)
-		}
+	w, err := r.walk()
+	if err != nil {
+		return nil, err
 	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
+	return w.files, nil
 }
 
 // searchRoots narrows the search to where the patterns can match, so that the

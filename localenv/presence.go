@@ -43,13 +43,16 @@ func (r Registry) seen() ([]string, error) {
 
 // Observe remembers which registered files have content now. It writes only when that is news.
 func (r Registry) Observe() error {
-	files, err := r.Files()
+	w, err := r.walk()
 	if err != nil {
+		return err
+	}
+	if err := w.saveListing(); err != nil {
 		return err
 	}
 	// A damaged record is rebuilt from what is here; Save still refuses a newer one.
 	before, _ := r.seen()
-	now := slices.DeleteFunc(files, func(name string) bool { return r.condition(name) != "" })
+	now := slices.DeleteFunc(w.files, func(name string) bool { return r.condition(name) != "" })
 	for _, name := range before {
 		if r.Covers(name, false) {
 			now = append(now, name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"guild/governance/actor"
+	"guild/governance/secrets"
 )
 
 // The exit codes.
@@ -29,6 +30,12 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
+// errorText is redacted, because errors quote arguments and what git printed.
+func errorText(err error) string {
+	redactor, _ := secrets.NewRedactor(secrets.RedactOptions{})
+	return redactor.Redact(err.Error())
+}
+
 // finish prints a command's error and chooses its exit code. An error's first
 // line says what failed, and further lines say what to do.
 func finish(err error) int {
@@ -40,7 +47,7 @@ func finish(err error) int {
 		return int(status)
 	}
 	stderr := newConsole(os.Stderr)
-	first, hints, _ := strings.Cut(err.Error(), "\n")
+	first, hints, _ := strings.Cut(errorText(err), "\n")
 	stderr.line("%s %s", styled{red, "guild:"}, first)
 	stderr.indented("  ", hints)
 	if errors.As(err, new(refusal)) || errors.As(err, new(actor.RefusedError)) {

@@ -31,7 +31,7 @@ func action(do func(invocation) error) cli.ActionFunc {
 		in := invocation{Context: c, out: newConsole(os.Stdout), err: newConsole(os.Stderr)}
 		err := do(in)
 		if _, reported := err.(exitStatus); err != nil && !reported && in.Bool("json") { //nolint:errorlint // never wrapped
-			_ = in.out.json(failure{Version: 1, Error: err.Error()})
+			_ = in.out.json(failure{Version: 1, Error: errorText(err)})
 		}
 		return err
 	}

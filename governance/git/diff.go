@@ -25,6 +25,8 @@ type Difference struct {
 	// Before holds the path's blobs in the parents that have it as a file or link.
 	Before   []ID
 	Unmerged bool
+	// WasLink means that a parent has a symbolic link there.
+	WasLink bool
 }
 
 // HasContent reports whether the path is now a file or a link.
@@ -87,6 +89,7 @@ func parseRaw(out string) (map[ID][]Difference, error) {
 		for i := range parents {
 			if id := ID(ids[i]); !id.Absent() && Mode(modes[i]) != Submodule {
 				difference.Before = append(difference.Before, id)
+				difference.WasLink = difference.WasLink || Mode(modes[i]) == Symlink
 			}
 		}
 		byCommit[commit], out = append(byCommit[commit], difference), rest

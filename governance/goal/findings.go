@@ -78,7 +78,7 @@ func (g *Goal) WayOut(path string) string {
 	if !g.IsOpen() {
 		return "This conversation closed the goal and is still bound by it. " + liftScope
 	}
-	return "A person can add it, from the project's root: guild goal widen " + finding.ShellWord("./"+path)
+	return "A person can add it, from the project's root: guild goal widen " + finding.PasteWord("./"+path)
 }
 
 // CheckScope blocks each path outside the scope. undo says how to take a path out of the change.

@@ -102,7 +102,7 @@ func (k *Key) Parse(item string) (string, error) {
 		if lower := strings.ToLower(item); slices.Contains(k.Choices, lower) {
 			return lower, nil
 		}
-		return "", fmt.Errorf("%s must be one of %s, not %q", k.Name, strings.Join(k.Choices, ", "), item)
+		return "", fmt.Errorf("%s must be one of %s, not %s", k.Name, strings.Join(k.Choices, ", "), mistaken(item))
 	case k.Kind == Switch:
 		switch strings.ToLower(item) {
 		case "true", "yes", "on":
@@ -110,11 +110,11 @@ func (k *Key) Parse(item string) (string, error) {
 		case "false", "no", "off":
 			return "false", nil
 		}
-		return "", fmt.Errorf("%s must be true or false, not %q", k.Name, item)
+		return "", fmt.Errorf("%s must be true or false, not %s", k.Name, mistaken(item))
 	case k.IsNumber():
 		number, err := strconv.Atoi(item)
 		if err != nil || number < k.Min || number > k.Max {
-			return "", fmt.Errorf("%s must be a whole number from %d to %d, not %q", k.Name, k.Min, k.Max, item)
+			return "", fmt.Errorf("%s must be a whole number from %d to %d, not %s", k.Name, k.Min, k.Max, mistaken(item))
 		}
 		return strconv.Itoa(number), nil
 	case k.IsList() && strings.TrimSpace(item) == "":
@@ -125,6 +125,14 @@ func (k *Key) Parse(item string) (string, error) {
 		}
 	}
 	return item, nil
+}
+
+// mistaken quotes a typo. Anything longer may be a secret pasted in the wrong place.
+func mistaken(item string) string {
+	if len(item) > 12 {
+		return "that text"
+	}
+	return strconv.Quote(item)
 }
 
 // safe is what a malformed value counts as: a typo must never loosen.

@@ -79,10 +79,10 @@ func (s *Scanner) Unwatched(path string) bool { return s.engine().skipped.get().
 func (s *Scanner) scanText(base search, content []byte) []Match {
 	matches := s.scanView(base, Text(content))
 	if _, wide := utf16Order(content); wide {
-		return withOthers(matches, s.scanView(base, content))
+		matches = withOthers(matches, s.scanView(base, content))
 	}
 	if hasWideText(content) {
-		return withOthers(matches, s.scanView(base, bytes.ReplaceAll(content, []byte{0}, nil)))
+		matches = withOthers(matches, s.scanView(base, bytes.ReplaceAll(content, []byte{0}, nil)))
 	}
 	return matches
 }

@@ -50,7 +50,7 @@ func utf16Order(content []byte) (order unicode.Endianness, ok bool) {
 	return unicode.BigEndian, big >= enough && big > 8*little
 }
 
-// hasWideText reports whether a stretch of the content is UTF-16, as in a
+// hasWideText reports whether a stretch of the content is UTF-16 or UTF-32, as in a
 // binary's strings or a log that two tools appended to.
 func hasWideText(content []byte) bool {
 	const enough = 16
@@ -62,9 +62,13 @@ func hasWideText(content []byte) bool {
 		for i < len(content) && content[i] == 0 {
 			i++
 		}
-		n := 0
-		for content = content[i:]; len(content) > 1 && decode.Printable(content[0]) && content[1] == 0; content = content[2:] {
-			if n++; n == enough {
+		content = content[i:]
+		width := 2
+		if len(content) > 3 && content[2]|content[3] == 0 {
+			width = 4
+		}
+		for n := 1; len(content) >= width && decode.Printable(content[0]) && string(content[1:width]) == "\x00\x00\x00"[:width-1]; n, content = n+1, content[width:] {
+			if n == enough {
 				return true
 			}
 		}
