@@ -16,6 +16,7 @@ import (
 	"guild/hooks/gate"
 	"guild/hooks/host"
 	"guild/hooks/shell"
+	"guild/registry"
 	"guild/registry/workspace"
 )
 
@@ -137,7 +138,7 @@ const maxVisits = 64
 func (t *Turn) touched(effects []effect.Effect) ([]visit, error) {
 	var visits []visit
 	roots := map[string]string{}
-	for _, e := range effects {
+	for _, e := range slices.Concat(effects, t.projectsBeneath(effects, roots)) {
 		path, changes := e.Path, e.Changes() || e.Kind == effect.Repository
 		if e.Kind == effect.Repository {
 			path = e.Dir
@@ -166,6 +167,33 @@ func (t *Turn) touched(effects []effect.Effect) ([]visit, error) {
 		}
 	}
 	return visits, nil
+}
+
+// projectsBeneath returns a deletion of each installed project that goes with a folder outside any repository.
+func (t *Turn) projectsBeneath(effects []effect.Effect, roots map[string]string) []effect.Effect {
+	folders := map[string]bool{}
+	for _, e := range effects {
+		if e.Kind == effect.Delete && e.Recursive && effect.IsDir(e.Path) && t.rootOf(e.Path, roots) == "" {
+			folders[e.Path] = true
+		}
+	}
+	if len(folders) == 0 {
+		return nil
+	}
+	// Without the list, no project is known to be concerned.
+	home, _ := project.MachineHome()
+	installed, _ := registry.Registry{Home: home}.List(0)
+	var deletions []effect.Effect
+	for _, i := range installed {
+		dir := i.Path
+		for !folders[dir] && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+		if folders[dir] && i.State == registry.Active {
+			deletions = append(deletions, effect.Effect{Kind: effect.Delete, Path: i.Path})
+		}
+	}
+	return deletions
 }
 
 // rootOf returns the nearest folder with a .git, at or above path, or "". known holds earlier answers.
