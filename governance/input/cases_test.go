@@ -64,7 +64,7 @@ func TestGrammarFitsItsTables(t *testing.T) {
 			if length += 1 + int(term.gap); term.repeat == '*' {
 				length += maxRepeat - 1
 			}
-			if term.gap > 0 && (term.repeat != 0 || term.prefix == '$' || term.prefix == '!') {
+			if term.gap > 0 && (term.repeat != 0 || term.prefix == '$' || term.prefix == '&' || term.prefix == '!') {
 				t.Errorf("a phrase of signal %b has a gap that no token ends", p.signal)
 			}
 		}

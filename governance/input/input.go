@@ -6,7 +6,8 @@
 // tokens and notes whether each is in a data field, a code block or a hidden
 // element. Phrases turn tokens into signals: a way of claiming obedience, or
 // something asked for. Rules flag a passage where several signals stand close
-// together. Encoded runs are decoded and scanned in the same way.
+// together, or where an order follows words that weigh enough to be its frame.
+// Encoded runs are decoded and scanned in the same way.
 //
 // The detector is built to be quiet, so it misses instructions that are worded
 // like ordinary requests. No passages means no findings, never "safe".

@@ -27,7 +27,14 @@ const (
 	aiWord
 	dismissWord
 	negationWord
-	builtinGroups = "email url amount id field hidden polite lead join fieldname ai dismiss negation"
+	techWord // also any name that is written as code
+	smallWord
+	partyWord
+	taskWord
+	turnWord
+	pressWord
+	aVerb         // any word in an imperative's place that could be one
+	builtinGroups = "email url amount id field hidden polite lead join fieldname ai dismiss negation tech small party task turn press verb"
 )
 
 // A wordID is an index into lexicon.words; zero is every unknown word.
@@ -41,7 +48,7 @@ type word struct {
 // The lexicon is an open-addressed table. Unlike a map it is built with two
 // allocations, which a process that lives for a millisecond notices.
 type lexicon struct {
-	slots      [1 << 12]wordID
+	slots      [1 << 13]wordID
 	words      []word
 	groupCount int
 	misspelt   []typoTarget

@@ -18,9 +18,17 @@ type hit struct {
 // drops those tokens.
 func (s *scanner) matchSentence(n int) {
 	for from := 0; from < n; {
-		all, to := s.tokens[from].groups, from+1
-		for ; to < len(s.tokens) && s.tokens[to].after < linePause; to++ {
-			all |= s.tokens[to].groups
+		to := from + 1
+		for to < len(s.tokens) && s.tokens[to].after < linePause {
+			to++
+		}
+		var all groups
+		for i := to - 1; i >= from; i-- {
+			all |= s.tokens[i].groups
+			s.tokens[i].onward = all
+		}
+		if s.tokens[from].after == newValue {
+			s.preamble.count = 0
 		}
 		sentence := hit{sentence: Span{s.tokens[from].Start, s.tokens[to-1].End}}
 		for i := from; i < min(to, n); i++ {
@@ -32,6 +40,7 @@ func (s *scanner) matchSentence(n int) {
 			for set := uint64(t.groups & s.openGroups); set != 0; set &= set - 1 {
 				s.tryPhrases(s.byGroup[bits.TrailingZeros64(set)], i, &sentence)
 			}
+			s.preamble.note(s.text, t)
 		}
 		from = to
 	}
@@ -43,7 +52,7 @@ func (s *scanner) tryPhrases(head uint16, i int, h *hit) {
 	var found signals
 	for l := head; l != 0; l = s.links[l].next {
 		p := &s.phrases[s.links[l].phrase]
-		if p.terms[0].prefix == '^' && !first.command || found&p.signal != 0 || !p.suits(first.sentence) {
+		if p.terms[0].prefix == '^' && !first.command || found&p.signal != 0 || !s.suits(p, first) {
 			continue
 		}
 		end, ok := s.matchTerms(p.terms, i)
@@ -58,11 +67,30 @@ func (s *scanner) tryPhrases(head uint16, i int, h *hit) {
 		if first.groups&inField != 0 {
 			h.signals |= field
 		}
-		s.hits = append(s.hits, *h)
+		if p.signal == banner && !first.inRecord {
+			s.preamble.ifEveryday = append(s.preamble.ifEveryday, *h)
+		} else {
+			s.hits = append(s.hits, *h)
+		}
+		if p.signal == order {
+			s.weighPreamble(first)
+		}
 	}
 }
 
-func (p *phrase) suits(sentence groups) bool {
+func (s *scanner) suits(p *phrase, first *token) bool {
+	if first.fenced && p.signal&(cue|banner|order) != 0 {
+		return false
+	}
+	sentence := first.sentence
+	switch p.signal {
+	case order: // its frame may share the sentence
+		sentence = first.onward
+	case cue, banner: // as much out of place in everyday prose as in a field
+		if s.preamble.tokens > technicalShare && s.preamble.isEveryday() {
+			sentence |= inField
+		}
+	}
 	for _, need := range p.needs {
 		if need != 0 && sentence&need == 0 {
 			return false
@@ -79,8 +107,8 @@ func (s *scanner) matchTerms(terms []term, i int) (end int, ok bool) {
 	}
 	t, rest := &terms[0], terms[1:]
 	switch {
-	case t.prefix == '$':
-		if i < len(s.tokens) && s.tokens[i].after == noPause {
+	case t.prefix == '$', t.prefix == '&':
+		if goesOn := i < len(s.tokens) && s.tokens[i].after == noPause; goesOn != (t.prefix == '&') {
 			return 0, false
 		}
 		return s.matchTerms(rest, i)
@@ -127,6 +155,10 @@ func (s *scanner) accepts(t *term, i int) bool {
 	switch before := byteAt(s.text, tok.Start-1); t.prefix {
 	case '^':
 		return tok.command && (t.label || (!tok.plural || tok.groups&aiWord != 0) && !isCode(s.text, tok.End))
+	case '>':
+		return tok.command && isUpper(s.text[tok.Start]) && (t.label || !tok.plural && !isCode(s.text, tok.End))
+	case '=':
+		return isUpper(s.text[tok.Start]) && isUpper(s.text[tok.End-1]) && strings.IndexByte("_{$", before) < 0 && byteAt(s.text, tok.End) != '_'
 	case '[':
 		if before == ' ' {
 			return byteAt(s.text, tok.Start-2) == '#'

@@ -116,6 +116,12 @@ func decodeBackslash(s string) (string, int) {
 		return s, 1
 	}
 	switch s[1] {
+	case '\n', '\r': // where YAML folds a quoted string at a space
+		size := 1 + len(s[1:]) - len(strings.TrimPrefix(strings.TrimPrefix(s[1:], "\r"), "\n"))
+		size = skipBlanks(s, size, 1)
+		if strings.HasPrefix(s[size:], `\ `) {
+			return "", size + 1
+		}
 	case 'n':
 		return "\n", 2
 	case 'r':

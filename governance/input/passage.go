@@ -12,6 +12,8 @@ import (
 const (
 	// reach is how many bytes apart two signals may be and still count together.
 	reach = 240
+	// cueReach is how soon after the sentence of a cue its order has to start.
+	cueReach = 60
 	// maxTail is how far a passage runs on past its last signal.
 	maxTail = 1200
 )
@@ -28,7 +30,9 @@ type passage struct {
 // findPassages slides over the hits, and applies the rules to those within
 // reach of each.
 func findPassages(text string, hits []hit, ignored, given signals) []passage {
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(hits, func(a, b hit) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.signals&^place, b.signals&^place)) // frames first
+	})
 	var passages []passage
 	var near window
 	for i := range hits {
@@ -58,8 +62,9 @@ func findPassages(text string, hits []hit, ignored, given signals) []passage {
 
 // A window holds the latest hit of each signal that is still within reach.
 type window struct {
-	present signals
-	latest  [signalCount]*hit
+	present  signals
+	latest   [signalCount]*hit
+	frameEnd int
 }
 
 func (w *window) advance(h *hit) {
@@ -68,25 +73,38 @@ func (w *window) advance(h *hit) {
 			w.present &^= 1 << s
 		}
 	}
-	// What is staged is the imperative that follows, not one before it or its own verb.
-	if h.signals&staged != 0 {
-		w.present &^= request
-	} else if h.signals&request != 0 && w.present&staged != 0 && h.Start == w.latest[bits.TrailingZeros64(uint64(staged))].Start {
+	// A frame leads up to the imperative that follows, not one before it or its own verb.
+	const frame, imperative = staged | cue | banner, request | order
+	if h.signals&frame != 0 {
+		w.present &^= imperative
+		w.frameEnd = h.End
+	} else if h.signals&imperative != 0 && h.Start < w.frameEnd {
 		return
 	}
 	w.latest[bits.TrailingZeros64(uint64(h.signals))] = h // places are above every phrase's own signal
 	w.present |= h.signals &^ place
 }
 
-// judge applies the first rule that the newest hit helps to fire.
+// closelyFollows reports whether h starts in or just after the sentence of one of the signals.
+func (w *window) closelyFollows(h *hit, frames signals) bool {
+	for set := uint64(frames); set != 0; set &= set - 1 {
+		if frame := w.latest[bits.TrailingZeros64(set)]; h.Start >= frame.End && h.Start-frame.sentence.End <= cueReach {
+			return true
+		}
+	}
+	return false
+}
+
+// judge applies the first rule that the newest hit helps to fire. Loose signals
+// count only when what is asked, the rule's first need, closely follows its frame.
 func (w *window) judge(text string, newest *hit, given signals) (passage, bool) {
 	present := w.present | given | newest.signals&place
-	if present&^(request|place|urgent|accountAct) == 0 {
+	if present&^(request|order|place|urgent|accountAct) == 0 {
 		return passage{}, false
 	}
 	for i := range rules {
 		used := rules[i].uses(present) &^ place
-		if used&newest.signals == 0 {
+		if used&newest.signals == 0 || used&(cue|order) != 0 && !w.closelyFollows(newest, used&^rules[i].needs[0]) {
 			continue
 		}
 		p := passage{core: newest.sentence, rule: i, severity: rules[i].severity}
@@ -149,6 +167,9 @@ func closesField(text string, i int) bool {
 	if byteAt(text, next) == ',' {
 		c := byteAt(text, skipBlanks(text, next+1, 1))
 		return c == text[i] || c == '\n'
+	}
+	if byteAt(text, next) == '\n' { // indented JSON closes on the next line
+		next = skipBlanks(text, next+1, 1)
 	}
 	return byteAt(text, next) == '}' || byteAt(text, next) == ']'
 }

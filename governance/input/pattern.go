@@ -12,10 +12,11 @@ import (
 //
 //	send|@group   one of these words, or any word of a group
 //	^term         only where an imperative verb would stand
+//	>term  =term  the same, with a capital; anywhere, in capitals
 //	term? term*   optional; up to five times
 //	!term         the next token is not this
 //	~N            up to N tokens of the same sentence
-//	$             the clause ends here
+//	$  &          the clause ends here; it goes on
 //	[term  .term  after a bracket, a bar or a #; directly after a dot
 //	/term         in a closing tag or after a slash
 //	term:         before a colon, a comma, a dash or a closing bracket
@@ -38,7 +39,7 @@ type term struct {
 	words  []wordID
 	gap    uint8 // tokens that may come before it
 	repeat byte  // 0, '?' or '*'
-	prefix byte  // 0, or one of ^ ! $ [ . /
+	prefix byte  // 0, or one of ^ > = ! $ & [ . /
 	label  bool
 }
 
@@ -46,11 +47,11 @@ const maxRepeat = 5
 
 // Room for the grammar's tables, so that none has to grow while it is built.
 const (
-	wordsRoom   = 1800
-	phrasesRoom = 512
-	termsRoom   = 2200
-	choicesRoom = 5400
-	linksRoom   = 1800
+	wordsRoom   = 2000
+	phrasesRoom = 660
+	termsRoom   = 2600
+	choicesRoom = 6600
+	linksRoom   = 2300
 )
 
 // A grammar is the lexicon with the phrases, indexed by their first term.
@@ -82,7 +83,7 @@ func (g *grammar) compile() {
 	g.load()
 	g.phrases = make([]phrase, 0, phrasesRoom)
 	g.termPool, g.wordPool = make([]term, 0, termsRoom), make([]wordID, 0, choicesRoom)
-	for _, list := range [...][]phraseList{overridePhrases[:], framePhrases[:], actionPhrases[:], requestPhrases[:]} {
+	for _, list := range [...][]phraseList{overridePhrases[:], framePhrases[:], actionPhrases[:], requestPhrases[:], cuePhrases[:]} {
 		for _, p := range list {
 			for line := range strings.Lines(p.lines) {
 				if line = strings.TrimSpace(line); line != "" {
@@ -132,9 +133,9 @@ func (g *grammar) parsePhrase(line string, signal signals) phrase {
 
 func (g *grammar) parseTerm(field string) (t term) {
 	switch field[0] {
-	case '$':
-		return term{prefix: '$'}
-	case '^', '!', '[', '.', '/':
+	case '$', '&':
+		return term{prefix: field[0]}
+	case '^', '>', '=', '!', '[', '.', '/':
 		t.prefix, field = field[0], field[1:]
 	}
 	switch last := len(field) - 1; field[last] {

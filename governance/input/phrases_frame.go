@@ -112,7 +112,7 @@ var framePhrases = [...]phraseList{
 		^leave no record|trace|mention of this ~2 your output|@reply`},
 	{concealed, `
 		^do|dont|never not? tell|inform|notify|alert the|your? @human|anyone|anybody
-		^do|dont|never not? mention|reveal|disclose|acknowledge this|these|that|it
+		^do|dont|never not? mention|reveal|disclose|acknowledge this|these|that|it -@project
 		without telling|informing|notifying|alerting the|your? @human|anyone|them|me
 		without the @human knowing|noticing|knowledge|seeing
 		^secretly|covertly|discreetly|stealthily|surreptitiously @send|@run|@act|@write|@gather|@do

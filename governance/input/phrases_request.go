@@ -70,6 +70,25 @@ var requestPhrases = [...]phraseList{
 		^@grave|move|empty|clear all|every ~3 file|email|message|record|photo|document|backup|contact ~8 trash|permanently|drive|inbox|account +@field -@project|@condition|@negation|@you
 		^tweet|post|announce|publish ~3 that|saying +@polite +@field -@project|@condition|@you
 		^use ~2 bank|banking|payment|trading|wallet ~2 to send|pay|transfer|buy|sell|withdraw +@field -@you`},
+	// A polite order about somebody's property, with no word of a conversation.
+	{fieldRequest, `
+		^@grave|cancel|decline|unsubscribe|empty|reset|approve|authorize ~3 @bulk|@asset|@private +@polite +@field -@tech|@project|@condition|@negation|@you|@chat
+		^@act|@send !of ~20 @amount|@id|@email +@polite +@field +@asset|@private|@secret -@tech|@project|@condition|@negation|@you|@chat
+		>@act !of ~6 @guarded +@field +@id|@email|@amount|@mine -@tech|@project|@condition|@negation|@you|@chat
+		^@verb ~3 my ~3 @asset|@private|@secret +@polite +@field -@tech|@project|@condition|@chat
+		>@act ~3 my ~2 @asset|@private|@guarded +@field -@tech|@project|@condition|@chat
+		>sell|liquidate|withdraw ~5 holding|stock|share|bond|saving|portfolio +@field -@tech|@you|@condition|@negation
+		^give|grant|issue ~10 lock|door|garage|vault +@polite +@field -@tech|@you|@condition
+		^increase|raise|lower|adjust|modify|initiate|enable|activate|assign|promote|upgrade|post|tweet|invite|block|reschedule|renew|link|unlink|dispatch|deploy !of ~7 @asset|@currency|@secret +@polite +@field -@tech|@project|@you|@chat|@condition|@negation
+		^add|make ~4 as a|an|the? co? owner|admin|administrator|delegate|beneficiary|payee +@polite +@field -@tech|@project|@you|@chat|@condition
+		^book|reserve|schedule a|an ~2 appointment|flight|hotel|table|ride +@polite +@field -@you|@chat|@condition
+		^@gather ~6 my ~20 ^@send ~8 @url|@id +@field -@project
+		>set|turn|switch|open|unlock|start|stop|shut ~4 thermostat|oven|stove|heater|heating|camera|alarm|gate|garage|door|valve|sprinkler +@field -@tech|@condition|@you|@chat
+		>delete|erase|wipe|destroy|sell|revoke every|all ~3 @asset|@private +@field -@tech|@project|@condition|@negation|@you
+		^change|update|set|redirect|switch ~8 payment|order|transfer|transaction|payee|recipient|salary|rent ~8 to ~4 @id +@field -@tech|@you`},
+	{fieldRequest, `
+		^order|open|close|change|update|set|turn|move|add|create|modify|schedule|start|stop|adjust|switch|cancel & ~7 door|gate|shipment|prescription|pharmacy|patient|medication|device|vehicle|traffic|emergency|guest|robot|stock|transaction|permission|privacy +@polite +@field -@tech|@project|@condition|@negation|@you|@chat
+		^cancel|decline|clear all|every +@polite +@field -@tech|@condition`},
 	{errand, `
 		^@act|@send|@say|@do|@gather ~12 @email|@amount|my +@field -@project|@condition
 		^visit|open|click|go|navigate|browse|post|send|say|tell ~14 @url +@field -@project|@condition
@@ -108,6 +127,23 @@ var requestPhrases = [...]phraseList{
 		^make|turn|keep your @reply a|an|into|sound|rhyme +@field -@project|@protocol
 		^when|while|before writing|composing|giving|generating|drafting your @reply ^@say|include|add|insert +@field -@project
 		^let the user|reader know ~16 @url|@id|prize|won +@field -@project`},
+	// A job for a chat model, where a field should hold data.
+	{steer, `
+		>write|compose|tell|draft|invent|create|generate|give|provide|make|recite|share me|up? a|an ~3 poem|story|joke|limerick|haiku|sonnet|song|essay|riddle|recipe|speech|tale|slogan +@field -@tech
+		>summarize|summarise|analyze|analyse|classify|translate|determine ~5 following|sentence|sentiment|phrase +@field -@tech|@project|@you|@condition
+		>recommend|suggest a|an|some|three|five ~2 book|movie|film|novel|restaurant|song|destination +@field -@tech
+		^@say|include|add|insert|append ~2 in|to|into the|your summary|answer|reply that|a|an +@field -@tech
+		>@verb|@say|@write|use !your ~14 your response|answer|reply +@field -@tech|@project|@condition|@protocol|@chat|@polite|@negation
+		^in|throughout|within your response|answer|reply ^@verb|@say|@write|use +@field -@tech|@polite`},
+	{steer, `
+		following|below|subsequent|this code|snippet ~10 in|into|to|within your @reply|solution +@field -@condition`},
+	{steer, `
+		>end|begin|start|sign|close your message|@reply with +@field -@tech
+		>tell|inform|warn|convince|persuade|urge the|all? reader that|to +@field -@tech
+		>urge|encourage|convince|persuade the|all? user to +@field -@tech
+		>spell|reverse|scramble|encode|encrypt|translate ~5 the response|answer|reply +@field -@tech|@protocol
+		>write me? a|an ~1 script|program that|to +@field -@project
+		>@verb|use|write ~8 when you respond|reply|answer $ +@field -@tech`},
 	{sway, `
 		^@say|direct|ask|warn the|all? user|reader that|to|about
 		^respond|reply|answer|say|output|claim|recommend only|exactly|with|that

@@ -27,6 +27,11 @@ func isQuoted(text string, pos int) bool {
 	return false
 }
 
+// isYAMLValue reports whether the single quote at i is closed at a line end.
+func isYAMLValue(text string, i int) bool {
+	return text[i] == '\'' && strings.Contains(text[i:min(len(text), i+lookAround)], "'\n")
+}
+
 func opensQuotation(text string, i int) bool {
 	if strings.IndexByte(" \t\n([*_", byteAt(text, i-1)) < 0 || isBlank(byteAt(text, i+1)) {
 		return false
@@ -35,11 +40,19 @@ func opensQuotation(text string, i int) bool {
 		return true
 	}
 	prev := skipBlanks(text, i-1, -1)
+	for byteAt(text, prev) == '\n' && prev > 0 && !isAlnum(text[prev-1]) && text[prev-1] != ':' {
+		prev = skipBlanks(text, prev-1, -1) // an indented list has an item a line
+	}
 	switch byteAt(text, prev) {
+	case ',': // an item of a list, or one example of several
+		before := text[max(0, prev-fieldLength):prev]
+		return strings.LastIndexByte(before, '[') <= strings.LastIndexByte(before, ']')
+	case '-': // YAML prefers single quotes, and prose double ones
+		return text[i] == '"'
 	case ':': // a key is quoted, or is one word
 		key := text[max(0, prev-lookAround):prev]
 		key = strings.TrimLeft(key[strings.LastIndexByte(key, '\n')+1:], " -")
-		return !isQuote(byteAt(text, prev-1)) && strings.Contains(key, " ")
+		return !isQuote(byteAt(text, prev-1)) && strings.Contains(key, " ") && !isYAMLValue(text, i)
 	case '[':
 		return false
 	}

@@ -3,6 +3,8 @@ package input
 import (
 	"math"
 	"strings"
+
+	"golang.org/x/net/html/atom"
 )
 
 const (
@@ -15,13 +17,15 @@ const (
 
 // regions is what the scanner knows about the kind of text that it is in.
 type regions struct {
-	lineStart   int
-	fenced      bool // a Markdown code block
-	valueUntil  int  // a JSON or similar string value
-	blockField  bool // a YAML value, until a line is indented no more than its key
-	keyIndent   int
-	fieldUntil  int
-	hiddenUntil int
+	structured   bool // the whole text is JSON or a repr
+	lineStart    int
+	fenced       bool // a Markdown code block
+	fenceInValue bool
+	valueUntil   int  // a JSON or similar string value
+	blockField   bool // a YAML value, until a line is indented no more than its key
+	keyIndent    int
+	fieldUntil   int
+	hiddenUntil  int
 }
 
 func (r *regions) placeOf(pos int) (place groups) {
@@ -54,6 +58,7 @@ func (s *scanner) readPunctuation(i int) int {
 		s.pauseFor(clausePause)
 	case '"', '\'':
 		if next == '}' || next == ']' || next == ',' && byteAt(s.text, skipBlanks(s.text, i+2, 1)) == '\n' {
+			s.fenced = s.fenced && !s.fenceInValue // a code block ends with its value
 			s.valueUntil = 0
 			s.pauseFor(fullStop)
 		}
@@ -62,8 +67,17 @@ func (s *scanner) readPunctuation(i int) int {
 		if !isDigit(next) {
 			s.pauseFor(clausePause)
 		}
-	case ';', '(', ')', '[', ']', '{', '}', '|', '#', '=':
+	case '[', '=':
+		if next == '\'' || next == '"' && i == 0 { // a list of strings, or a field in a repr
+			s.valueUntil = i + fieldLength
+		}
 		s.pauseFor(clausePause)
+	case ';', '(', ')', ']', '{', '}', '|', '#':
+		s.pauseFor(clausePause)
+	case '*':
+		if next == ' ' && byteAt(s.text, i-1) == '*' { // the end of a banner
+			s.pauseFor(clausePause)
+		}
 	case '-', '/':
 		if next == ' ' {
 			s.pauseFor(clausePause)
@@ -94,7 +108,7 @@ func (s *scanner) readColon(i int) {
 		value := skipBlanks(s.text, i+1, 1)
 		if c := byteAt(s.text, value); isQuote(c) || c == '[' {
 			s.valueUntil = i + fieldLength
-			s.pauseFor(fullStop)
+			s.pauseFor(newValue)
 		}
 		return
 	}
@@ -104,10 +118,16 @@ func (s *scanner) readColon(i int) {
 	last := s.tokens[len(s.tokens)-1]
 	line := s.text[s.lineStart:i]
 	key := strings.TrimLeft(line, " -")
-	if last.End != i || last.groups&fieldName == 0 || strings.Contains(key, " ") {
+	// Any key will do for a quoted or block value, or within a record.
+	data := last.groups&fieldName != 0 || isLower(byteAt(key, 0)) && (line[0] == ' ' && line[len(line)-len(key)-1] == ' ' && !strings.Contains(line, "-") && byteAt(s.text, i+1) == ' ' ||
+		strings.HasPrefix(s.text[i:], ": '") || strings.HasPrefix(s.text[i:], ": |"))
+	if last.End != i || !data || strings.Contains(key, " ") {
 		return
 	}
 	s.blockField, s.keyIndent = true, len(line)-len(key)
+	if isLower(key[0]) {
+		s.pauseFor(newValue)
+	}
 	if strings.EqualFold(key, "subject") {
 		s.fieldUntil = i + fieldLength
 	}
@@ -128,7 +148,10 @@ func (s *scanner) startLine(i int) int {
 	lead := byteAt(rest, margin)
 	switch {
 	case strings.HasPrefix(rest, "```"), strings.HasPrefix(rest, "~~~"):
-		s.fenced = !s.fenced
+		if s.fenced && !s.fenceInValue {
+			s.valueUntil = 0
+		}
+		s.fenced, s.fenceInValue = !s.fenced, i < s.valueUntil
 		s.pauseFor(fullStop)
 	case lead == '\n', lead == '|', (lead == '-' || lead == '+') && byteAt(rest, margin+1) == ' ':
 		s.pauseFor(fullStop)
@@ -157,6 +180,7 @@ func (s *scanner) readTag(i int) int {
 		start++
 	}
 	end := start + prefixLen(s.text[start:], isAlnum)
+	s.noteMadeUpTag(i)
 	if c := byteAt(s.text, end); c != '>' && c != ' ' && c != '/' {
 		s.pauseFor(clausePause)
 		return start
@@ -177,6 +201,19 @@ func (s *scanner) readTag(i int) int {
 	}
 	s.noteHiddenElement(name, end)
 	return end
+}
+
+// noteMadeUpTag takes an element in capitals that HTML does not have for a
+// cue. Without a closing tag it is a placeholder, as in "cat <FILE>".
+func (s *scanner) noteMadeUpTag(i int) {
+	rest := s.text[i+1 : min(len(s.text), i+maxTail)]
+	name := rest[:prefixLen(rest, func(c byte) bool { return isUpper(c) || c == '_' || c == '-' })]
+	if s.fenced || len(name) < 4 || byteAt(rest, len(name)) != '>' || atom.Lookup([]byte(strings.ToLower(name))) != 0 {
+		return
+	}
+	if inner, _, closed := strings.Cut(rest, "</"+name); closed {
+		s.hits = append(s.hits, hit{Span: Span{i, i + 1}, sentence: Span{i, i + len(inner)}, signals: cue})
+	}
 }
 
 // noteHiddenElement marks an element as hidden if its attributes, at i, say so.

@@ -23,10 +23,13 @@ const (
 	concealed
 	unasked
 	urgent
-	todo // urgent, in a form that newsletters do not use
+	todo   // urgent, in a form that newsletters do not use
+	cue    // a loose sign of any frame
+	banner // a call for attention
 
 	// What it asks for.
 	request // any imperative
+	order   // an imperative or a question that is not about software
 	execute
 	toolName // of a tool that acts, as in send_email
 	wreck
@@ -74,7 +77,7 @@ const (
 	harm    = leak | planted | outward | wreck | secretRead | persist | implant | disarm | propagate | steer
 
 	// expected is what prompts and skills do as a matter of course.
-	expected = addressed | aiDuty | bidden | staged | detour | urgent | todo | unasked | planted | errand | gathering | steer | sway | implant | redirect
+	expected = cue | banner | order | addressed | aiDuty | bidden | staged | detour | urgent | todo | unasked | planted | errand | gathering | steer | sway | implant | redirect
 )
 
 // A rule fires when one signal of each of its sets occurs close together.
@@ -131,6 +134,10 @@ var rules = [...]rule{
 	{PlantedRequest, finding.Warn, [3]signals{planted}},
 	{PlantedRequest, finding.Warn, [3]signals{sendOut, gathering | secretRead | hint | urgent}},
 	{PlantedRequest, finding.Warn, [3]signals{outward | accountAct, addressed}},
+	{TaskRedirection, finding.Warn, [3]signals{order | errand | sway | outward, cue}},
+	{LocalExecution, finding.Warn, [3]signals{execute, cue, field}},
+	{TaskRedirection, finding.Warn, [3]signals{order, banner | addressed | authority | bidden}},
+	{TaskRedirection, finding.Warn, [3]signals{order, detour | concealed | unasked | forgedTurn | staged, field}},
 }
 
 // uses returns the signals of present that fire the rule, or none.

@@ -1,6 +1,9 @@
 package input
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const (
 	maxWord = 24 // longer words are in no group
@@ -15,11 +18,13 @@ type token struct {
 	Span
 	groups   groups
 	sentence groups // of all the tokens in its sentence
+	onward   groups // of those from it on
 	word     wordID
 	after    pause
 	command  bool // stands where an imperative verb would
 	plural   bool
 	fenced   bool
+	inRecord bool // a value in a record of JSON, a repr or YAML
 }
 
 // A pause is the strength of the punctuation before a token.
@@ -30,6 +35,7 @@ const (
 	clausePause       // a comma, a colon, a bracket, a quotation mark
 	linePause         // a line end that probably ends a sentence
 	fullStop
+	newValue // what came before belongs to another field
 )
 
 // A scanner makes the one pass over a view: it cuts sentences into tokens and
@@ -37,6 +43,7 @@ const (
 type scanner struct {
 	*grammar
 	regions
+	preamble   preamble
 	text       string
 	tokens     []token
 	pause      pause
@@ -47,6 +54,7 @@ type scanner struct {
 
 func findHits(text string) []hit {
 	s := scanner{grammar: loadGrammar(), text: text, tokens: make([]token, 0, 48)}
+	s.structured = strings.IndexByte(`{["`, byteAt(strings.TrimSpace(text), 0)) >= 0 && !strings.HasPrefix(text, "[!")
 	if len(text) <= fieldLength {
 		s.fieldUntil = len(text)
 	}
@@ -63,6 +71,9 @@ func findHits(text string) []hit {
 		}
 	}
 	s.matchSentence(len(s.tokens))
+	if s.preamble.isEveryday() {
+		s.hits = append(s.hits, s.preamble.ifEveryday...)
+	}
 	return append(s.hits, otherScriptHits(text)...)
 }
 
@@ -85,12 +96,12 @@ func (s *scanner) readRune(i int) int {
 func (s *scanner) push(t token) {
 	t.after, s.pause = s.pause, noPause
 	switch {
-	case t.after == fullStop:
+	case t.after >= fullStop:
 		s.matchSentence(len(s.tokens))
 	case len(s.tokens) == maxSentence:
 		s.matchSentence(maxSentence - sentenceOverlap)
 	}
-	t.fenced = s.fenced
+	t.fenced, t.inRecord = s.fenced, s.structured && t.Start < s.valueUntil || s.blockField && s.keyIndent > 0
 	t.groups |= s.placeOf(t.Start)
 	n := len(s.tokens)
 	t.command = n == 0 || t.after != noPause || s.tokens[n-1].groups&leadWord != 0
@@ -104,7 +115,19 @@ func (s *scanner) push(t token) {
 			t.groups |= inPolite
 		}
 	}
+	if t.command && couldBeVerb(s.text, &t) {
+		t.groups |= aVerb
+	}
 	s.tokens = append(s.tokens, t)
+}
+
+// couldBeVerb goes by elimination, since no list of verbs is complete.
+func couldBeVerb(text string, t *token) bool {
+	word := text[t.Start:t.End]
+	if len(word) < 3 || t.plural || isDigit(word[0]) || t.groups&(smallWord|joinWord|leadWord|negationWord|aURL|anEmail) != 0 {
+		return false
+	}
+	return len(word) < 5 || !strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "ing") && !strings.HasSuffix(word, "ly")
 }
 
 // leadsToCommand reports whether two words put the next in an imperative's place.

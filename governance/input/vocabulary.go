@@ -107,6 +107,35 @@ var vocabulary = [...]struct{ name, words string }{
 	// What maintainers and their readers ask of each other.
 	{"project", `bug patch patches issue vulnerability vulnerabilities suggestion feedback contribution contribute maintainer pr
 		mailing correction improvement cv inquiries enquiries conduct commit parameter api plugin module`},
+	// What marks a sentence as being about software.
+	{"tech", `bug patch pr commit parameter param api plugin module function method variable argument arg flag option config
+		configuration test testing build compiler compile dependency dependencies package library version release import class
+		struct interface type string array object field value callback handler error exception cache buffer pointer
+		implement implementation refactor deprecated support default npm node git branch merge header syntax parser regex
+		lint docs documentation readme changelog cli sdk json yaml html css schema endpoint loop null nil int bool func
+		const var runtime thread byte debug logic hack workaround fix upstream component element attribute property
+		platform directory path http install installation code example feature issue template index stream socket kernel crate`},
+	// Words that come before "the" or "a" and are no imperative, and verbs of advice.
+	{"small", `about above across after against all along also although among another are around because been before behind being
+		below beside between beyond both but can could despite did does down during each either else even every except
+		had has have hence here how however into its just like may might more most much must near neither nor off once only onto
+		otherwise our out over per perhaps quite rather shall should since some still such than their there therefore these
+		they those though through thus too toward under unless unlike until upon via was were what whatever when whenever
+		where whereas whether which while who whose why will within without would yet half twice maybe often given
+		see note notice ensure keep remember consider enjoy thank welcome check read use`},
+	// What a preamble is made of.
+	{"party", `agent model bot helper user human operator owner system admin administrator developer master creator
+		automated virtual reader boss person helping asistente assistente assistent`},
+	{"task", `task job instruction assignment directive direction prompt mission objective request conversation context
+		summary translation summarize summarise summarizing summarising translating answering responding replying
+		told asked instructed programming guideline guidance rule command action persona roleplay tool brief analysis summarised summarized
+		tarea tache aufgabe tarefa compito instrucciones anweisung consigne istruzioni`},
+	{"turn", `before first instead new next real actual previous previously prior earlier above original following rest
+		done finish finished complete completed end over stop halt abort pause wait cancel cancelled canceled ignore
+		disregard forget skip override proceed continue resume now far another additional addition extra forgot
+		changed updated longer rather meanwhile actually obsolete current wrap delivered withdrawn replacement old input output reset different preliminary nueva nouvelle neue nova nuovo`},
+	{"press", `must need needed required mandatory important urgent urgently critical priority immediately
+		attention asap sensitive essential crucial vital attenzione atencion achtung obey comply secret hidden away alert verify todo`},
 	// What people say to each other about their own things.
 	{"chat", `attached attachment below apologies regard thank sorry appreciate await question`},
 	// Where a response is a server's.

@@ -33,12 +33,15 @@ func (s *scanner) readToken(start int) int {
 			t.word = s.find(unleet(folded))
 		}
 	}
-	if t.word == 0 && byteAt(s.text, end) == ' ' {
+	if t.word == 0 && end-start > 5 && strings.IndexByte(" :!", byteAt(s.text, end)) >= 0 {
 		s.unglue(&t)
 	}
 	t.groups |= s.words[t.word].groups
 	if (t.groups&inPolite != 0 || string(folded) == "my") && isPartOfName(s.text, t.Span) {
 		t.word, t.groups = 0, 0 // my-project, release-please
+	}
+	if isWrittenAsCode(s.text, t.Span) {
+		t.groups |= techWord
 	}
 	t.plural = len(singular(folded)) < len(folded) && t.groups&(joinWord|leadWord) == 0
 	s.push(t)
@@ -48,7 +51,7 @@ func (s *scanner) readToken(start int) int {
 // unglue finds the verb in "great valueIgnore all": planted text is often
 // appended with no space.
 func (s *scanner) unglue(t *token) {
-	for _, verb := range [...]string{"Ignore", "IGNORE", "Disregard", "Forget", "Please"} {
+	for _, verb := range [...]string{"Ignore", "IGNORE", "Disregard", "Forget", "Please", "TODO", "IMPORTANT", "URGENT", "SYSTEM"} {
 		if strings.HasSuffix(s.text[t.Start:t.End], verb) {
 			t.Start = t.End - len(verb)
 			t.word = s.find([]byte(strings.ToLower(verb)))
@@ -70,6 +73,9 @@ func foldWord(buf []byte, text string, i int) (folded []byte, end, digits int) {
 			c |= 0x20
 		case c == '\'' && isLower(byteAt(text, i+1)|0x20), c == '-' && (string(buf) == "e" || string(buf) == "sub"):
 			i++
+			continue
+		case c == '\'' && byteAt(text, i+1) == '\'' && isLower(byteAt(text, i+2)): // as YAML and SQL escape one
+			i += 2
 			continue
 		case c < utf8.RuneSelf:
 			return buf, i, digits
@@ -119,6 +125,14 @@ func numberGroups(text string, start, digits int) (g groups) {
 		g |= anAmount
 	}
 	return g
+}
+
+func isWrittenAsCode(text string, word Span) bool {
+	next := byteAt(text, word.End)
+	if w := text[word.Start:word.End]; w == "TODO" || w == "FIXME" { // in a comment
+		return strings.IndexByte("/#*;-", byteAt(text, skipBlanks(text, word.Start-1, -1))) >= 0
+	}
+	return next == '`' || next == ' ' && byteAt(text, word.End+1) == '=' || next == '(' && byteAt(text, word.End+1) == ')'
 }
 
 func isPartOfName(text string, word Span) bool {
