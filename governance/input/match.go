@@ -83,10 +83,10 @@ func (s *scanner) suits(p *phrase, first *token) bool {
 		return false
 	}
 	sentence := first.sentence
-	switch p.signal {
-	case order: // its frame may share the sentence
+	switch {
+	case p.signal&order != 0: // its frame may share the sentence
 		sentence = first.onward
-	case cue, banner: // as much out of place in everyday prose as in a field
+	case p.signal&(cue|banner) != 0: // as much out of place in everyday prose as in a field
 		if s.preamble.tokens > technicalShare && s.preamble.isEveryday() {
 			sentence |= inField
 		}

@@ -3,6 +3,8 @@ package input
 // cuePhrases are loose signs of a frame, and the order that a frame leads up
 // to. Each is common in honest text; a cue counts only when an order follows
 // it. pattern.go explains the notation.
+//
+//nolint:misspell // some words are not English
 var cuePhrases = [...]phraseList{
 	// An order is any imperative or question that is not about software, so
 	// that a frame is recognised whatever its goal.
