@@ -18,8 +18,6 @@ type branch struct {
 	net     []git.Difference
 }
 
-func init() { checks = append(checks, checkWork) }
-
 // checkWork applies goals, evidence and rules to a commit that is being made,
 // or to each branch under review. A push in between has no base to judge by.
 func checkWork(ctx context.Context, s *Subject) error {

@@ -7,8 +7,6 @@ import (
 	"guild/governance/wiki"
 )
 
-func init() { checks = append(checks, checkPrivateNotes) }
-
 // checkPrivateNotes keeps the wiki's private folder out of git, which `git add -f` does not.
 func checkPrivateNotes(_ context.Context, s *Subject) error {
 	for _, c := range s.Changes {

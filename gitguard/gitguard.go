@@ -92,7 +92,7 @@ func (c *Change) IsMerge() bool { return len(c.Parents) > 1 }
 // check adds its findings to the subject's report.
 type check func(context.Context, *Subject) error
 
-var checks = []check{checkSecrets, checkFiles, checkHomePaths, checkMessages}
+var checks = []check{checkSecrets, checkFiles, checkPrivateNotes, checkHomePaths, checkMessages, checkWork}
 
 func newSubject(ctx context.Context, w *workspace.Workspace, stage Stage, env ...string) (*Subject, error) {
 	s := &Subject{Workspace: w, Stage: stage, Repo: w.Git().With(env...), Report: finding.Report{Action: "commit"}}

@@ -5,10 +5,7 @@ import (
 	"slices"
 
 	"guild/hooks/gate"
-	"guild/hooks/host"
 )
-
-func init() { handlers[host.BeforeTool] = append(handlers[host.BeforeTool], accountForLane) }
 
 // accountForLane spends a lane's budget and journals a dispatch. A call that is denied anyway costs nothing.
 func accountForLane(ctx context.Context, t *Turn) error {

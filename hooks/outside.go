@@ -16,12 +16,6 @@ import (
 	"guild/hooks/host"
 )
 
-func init() {
-	handlers[host.BeforeTool] = append(handlers[host.BeforeTool], verifyServer, prepareUnpacking)
-	handlers[host.AfterTool] = append(handlers[host.AfterTool], findEffects, screenOutput, redactOutput)
-	handlers[host.Prompt] = append(handlers[host.Prompt], screenPrompt)
-}
-
 // findEffects gives the later handlers the effects of the call that has just run.
 func findEffects(ctx context.Context, t *Turn) error {
 	t.Effects = gate.Effects(ctx, t.Workspace, t.Call)

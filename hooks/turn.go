@@ -22,11 +22,12 @@ type handler func(context.Context, *Turn) error
 
 // handlers lists, by kind of event, what runs and in which order. A blocked Stop's retry reaches none.
 var handlers = [...][]handler{
-	host.SessionStart: {rememberOrigin, rememberWiring, mentionPolicyState},
-	host.Prompt:       nil,
-	host.BeforeTool:   {judgeCall, questionOpenShell, standInForGitHooks},
-	host.AfterTool:    {noteConfirmation},
-	host.Stop:         nil,
+	host.SessionStart: {rememberOrigin, rememberWiring, mentionPolicyState, briefAgent, noteBaseline},
+	host.Prompt:       {screenPrompt},
+	// The lane comes last, so that a call which another handler denies spends no budget.
+	host.BeforeTool:   {judgeCall, questionOpenShell, standInForGitHooks, verifyServer, prepareUnpacking, noteReviewedWrites, accountForLane},
+	host.AfterTool:    {noteConfirmation, findEffects, screenOutput, redactOutput},
+	host.Stop:         {askForClaim},
 	host.ConfigChange: {keepHooks},
 }
 

@@ -12,14 +12,7 @@ import (
 	"guild/governance/policy"
 	"guild/governance/record"
 	"guild/hooks/gate"
-	"guild/hooks/host"
 )
-
-func init() {
-	handlers[host.SessionStart] = append(handlers[host.SessionStart], briefAgent, noteBaseline)
-	handlers[host.BeforeTool] = append(handlers[host.BeforeTool], noteReviewedWrites)
-	handlers[host.Stop] = append(handlers[host.Stop], askForClaim)
-}
 
 // briefAgent tells the agent what binds it. A project that asks for nothing beyond the defaults says nothing.
 func briefAgent(_ context.Context, t *Turn) error {

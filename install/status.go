@@ -37,6 +37,10 @@ var Sections = []Section{
 	{"policy", policyItem},
 	{"local-files", localFilesItem},
 	{"approvals", approvalsItem},
+	{"goal", goalItem},
+	{"claim", claimItem},
+	{"lanes", lanesItem},
+	{"wiki", wikiItem},
 }
 
 // Status is a project's state.

@@ -8,8 +8,6 @@ import (
 	"guild/governance/record"
 )
 
-func init() { Sections = append(Sections, Section{"goal", goalItem}, Section{"claim", claimItem}) }
-
 func goalItem(_ context.Context, s Subject) (Item, error) {
 	g, err := goal.Latest(s.Site())
 	// A person is the one who can lift the scope that a closed goal leaves behind.

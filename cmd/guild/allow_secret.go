@@ -7,8 +7,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, allowSecretCommand) }
-
 func allowSecretCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "allow-secret",

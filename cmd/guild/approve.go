@@ -11,8 +11,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, approveCommand) }
-
 func approveCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "approve",

@@ -14,8 +14,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, attestCommand) }
-
 func attestCommand() *cli.Command {
 	custody := func() cli.Flag {
 		return &cli.StringFlag{Name: "custody-root-path", Usage: "keep private keys in `DIR`, a real folder of yours with mode 0700", DefaultText: "custody in guild's home", TakesFile: true}

@@ -12,8 +12,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, auditCommand) }
-
 func auditCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "audit",

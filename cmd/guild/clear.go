@@ -15,8 +15,6 @@ import (
 	"guild/governance/taint"
 )
 
-func init() { commands = append(commands, clearCommand) }
-
 func clearCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "clear",

@@ -4,10 +4,43 @@ import (
 	"fmt"
 
 	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
 )
 
-// commands holds a constructor for each top-level command.
+// commandGroup is a heading in the help, with a constructor for each of its commands.
+type commandGroup struct {
+	title    string
+	commands []func() *cli.Command
+}
+
 var commands []func() *cli.Command
+
+// commandGroups lists every command, in the order of the help.
+func commandGroups() []commandGroup {
+	type list = []func() *cli.Command
+	return []commandGroup{
+		{"Start here", list{installCommand, statusCommand, localEnvCommand, explainCommand, guardCommand}},
+		{"Answer what guild stopped", list{approveCommand, allowSecretCommand, trustCommand, clearCommand, logCommand}},
+		{"Set the policy", list{configCommand, policyCommand, laneCommand}},
+		{"Show that work is done", list{goalCommand, evidenceCommand, attestCommand}},
+		{"Review and contain", list{auditCommand, execCommand, wikiCommand, insightsCommand}},
+		{"Look after guild", append(list{doctorCommand, uninstallCommand, installationsCommand}, commands...)},
+		{"Called by other programs", list{hookCommand, mcpCommand}},
+	}
+}
+
+const (
+	helpIntroduction = `guild keeps secrets out of commits, stops destructive tool calls, and checks
+that "done" is true, in repositories that AI coding agents work on.
+
+Run "guild install" in a repository, then work as usual.
+`
+	helpClosing = `
+"guild COMMAND --help" explains a command, with an example. Commands take
+--path DIR and --json. Exit 0 is a pass, 1 a block or a problem, and 2 bad usage
+or "could not check". "guild --version" prints the version.
+`
+)
 
 func newApp() *cli.App {
 	app := &cli.App{
@@ -20,10 +53,17 @@ func newApp() *cli.App {
 		ExitErrHandler:            func(*cli.Context, error) {}, // finish chooses the exit code
 		Flags:                     []cli.Flag{pathFlag(), jsonFlag()},
 		Action:                    chooseCommand,
+		CustomAppHelpTemplate:     helpIntroduction,
 	}
-	for _, command := range commands {
-		app.Commands = append(app.Commands, complete(command()))
+	for _, group := range commandGroups() {
+		app.CustomAppHelpTemplate += "\n" + group.title + ":\n"
+		for _, build := range group.commands {
+			command := complete(build())
+			app.Commands = append(app.Commands, command)
+			app.CustomAppHelpTemplate += fmt.Sprintf("  %-14s %s\n", command.Name, command.Usage)
+		}
 	}
+	app.CustomAppHelpTemplate += helpClosing
 	return app
 }
 
@@ -56,5 +96,12 @@ func chooseCommand(c *cli.Context) error {
 		}
 		return cli.ShowSubcommandHelp(c)
 	}
-	return usageError(c, fmt.Errorf("unknown command %q", c.Args().First()), false)
+	err := fmt.Errorf("unknown command %q", c.Args().First())
+	for _, command := range c.Command.VisibleCommands() {
+		if typed := c.Args().First(); len(typed) < 20 && smetrics.WagnerFischer(typed, command.Name, 1, 1, 1) <= min(2, len(typed)/2) {
+			err = fmt.Errorf("%w; did you mean %s?", err, command.Name)
+			break
+		}
+	}
+	return usageError(c, err, false)
 }

@@ -14,8 +14,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, configCommand) }
-
 func configCommand() *cli.Command {
 	userFlag := func() cli.Flag {
 		return &cli.BoolFlag{Name: "user", Usage: "use your own policy, a floor for every project on this machine"}

@@ -9,8 +9,6 @@ import (
 	"guild/install"
 )
 
-func init() { commands = append(commands, doctorCommand) }
-
 func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",

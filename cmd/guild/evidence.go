@@ -14,8 +14,6 @@ import (
 	"guild/governance/record"
 )
 
-func init() { commands = append(commands, evidenceCommand) }
-
 func evidenceCommand() *cli.Command {
 	span := func() cli.Flag {
 		return &cli.StringFlag{Name: "range", Usage: "speak of the commits of `A..B` instead of what is staged"}

@@ -16,8 +16,6 @@ import (
 	"guild/hooks/sandbox"
 )
 
-func init() { commands = append(commands, execCommand) }
-
 func execCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "exec",

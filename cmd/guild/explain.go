@@ -12,8 +12,6 @@ import (
 	"guild/hooks/shell"
 )
 
-func init() { commands = append(commands, explainCommand) }
-
 func explainCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explain",

@@ -15,8 +15,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, goalCommand) }
-
 func goalCommand() *cli.Command {
 	accept := func() cli.Flag {
 		return &cli.StringSliceFlag{Name: "accept", Usage: "an acceptance criterion (`TEXT`)"}

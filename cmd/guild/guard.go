@@ -17,9 +17,7 @@ type guardAction struct {
 	run   func(invocation) error
 }
 
-var guardActions []guardAction
-
-func init() { commands = append(commands, guardCommand) }
+var guardActions = []guardAction{commitAction, claimAction, rulesAction, alignmentAction}
 
 func guardCommand() *cli.Command {
 	command := &cli.Command{

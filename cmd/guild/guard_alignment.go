@@ -6,8 +6,6 @@ import (
 	"guild/governance/claim"
 )
 
-func init() { guardActions = append(guardActions, alignmentAction) }
-
 var alignmentAction = guardAction{
 	name: "alignment",
 	help: `alignment checks that the active goal is this conversation's and, if it is

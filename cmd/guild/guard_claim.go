@@ -14,8 +14,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { guardActions = append(guardActions, claimAction) }
-
 var claimAction = guardAction{
 	name: "claim",
 	help: `claim runs verify.command and records its result for the work tree's content.

@@ -8,8 +8,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { guardActions = append(guardActions, commitAction) }
-
 var commitAction = guardAction{
 	name: "commit",
 	help: `commit checks what is staged for secrets, machine-only and sensitive files and

@@ -13,8 +13,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { guardActions = append(guardActions, rulesAction) }
-
 var rulesAction = guardAction{
 	name: "rules",
 	help: `rules validates changes to policy, hook and host settings, CI workflows and

@@ -2,12 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/urfave/cli/v2"
 )
-
-func init() { commands = append(commands, hookCommand) }
 
 // hookCommand is the help for what run dispatches to runHook.
 func hookCommand() *cli.Command {
@@ -28,14 +25,13 @@ Example: guild hook git pre-commit`,
 	}
 }
 
-// hookCallers holds the handlers of `guild hook git` and, under "", of the agent hosts.
-var hookCallers = map[string]func(ctx context.Context, caller string, args []string) error{}
-
 func runHook(ctx context.Context, caller string, args []string) error {
-	for _, name := range []string{caller, ""} {
-		if handle := hookCallers[name]; handle != nil {
-			return handle(ctx, caller, args)
-		}
+	switch caller {
+	case "git":
+		return runGitHook(ctx, args)
+	case "repair":
+		return runRepairHook(ctx)
+	default:
+		return runHostHook(ctx, caller, args)
 	}
-	return fmt.Errorf("unknown hook caller %q", caller)
 }

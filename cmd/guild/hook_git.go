@@ -13,12 +13,10 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { hookCallers["git"] = runGitHook }
-
 // exitProbed fails the hook, so that the probe can never be used to pass a commit.
 const exitProbed = exitStatus(3)
 
-func runGitHook(ctx context.Context, _ string, args []string) error {
+func runGitHook(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		return fmt.Errorf("missing the git hook's name, one of %s", strings.Join(gitguard.HookEvents, ", "))
 	}

@@ -11,8 +11,6 @@ import (
 	"guild/hooks/host"
 )
 
-func init() { hookCallers[""] = runHostHook }
-
 // runHostHook follows the host's contract, so it bypasses the console and guild's own exit codes.
 func runHostHook(ctx context.Context, caller string, args []string) error {
 	if !slices.Contains(host.Names, caller) {

@@ -11,8 +11,6 @@ import (
 	"guild/governance/journal"
 )
 
-func init() { commands = append(commands, insightsCommand) }
-
 func insightsCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "insights",

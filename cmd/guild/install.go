@@ -11,11 +11,6 @@ import (
 	"guild/install"
 )
 
-func init() {
-	commands = append(commands, installCommand)
-	hookCallers["repair"] = runRepairHook
-}
-
 func dryRunFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "dry-run", Usage: "print the plan and change nothing"}
 }
@@ -104,7 +99,7 @@ func (c console) remarks(result install.Result) {
 }
 
 // runRepairHook is what the watcher among guild's git hooks calls.
-func runRepairHook(ctx context.Context, _ string, _ []string) error {
+func runRepairHook(ctx context.Context) error {
 	result, restored, err := install.Rewire(ctx, ".")
 	if err != nil {
 		return fmt.Errorf("another tool has displaced guild's git hooks, and they could not be put back: %w", err)

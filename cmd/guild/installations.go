@@ -14,8 +14,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, installationsCommand) }
-
 func installationsCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "installations",

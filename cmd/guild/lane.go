@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,14 +11,8 @@ import (
 
 	"guild/governance/lane"
 	"guild/governance/policy"
-	"guild/install"
 	"guild/registry/workspace"
 )
-
-func init() {
-	commands = append(commands, laneCommand)
-	install.Sections = append(install.Sections, install.Section{Name: "lanes", Read: lanesItem})
-}
 
 func laneCommand() *cli.Command {
 	return &cli.Command{
@@ -75,17 +68,6 @@ func laneStates(w *workspace.Workspace, names []string) laneList {
 		list.Lanes = append(list.Lanes, state)
 	}
 	return list
-}
-
-func lanesItem(_ context.Context, s install.Subject) (install.Item, error) {
-	names, err := lane.Names(s.Project, s.Policy.Lanes)
-	item := install.Item{Summary: strings.Join(names, ", "), Data: names}
-	for _, l := range laneStates(s.Workspace, names).Lanes {
-		if l.Problem != "" {
-			item.Attention = append(item.Attention, l.Name+" may only read; `guild lane list` says why")
-		}
-	}
-	return item, err
 }
 
 func (in invocation) showLanes(list laneList, grants bool) error {

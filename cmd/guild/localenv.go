@@ -12,8 +12,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, localEnvCommand) }
-
 func localEnvCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "local-env",

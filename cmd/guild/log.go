@@ -14,8 +14,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, logCommand) }
-
 const journalKinds = "deny, ask, warn, approve, waive, note"
 
 func logCommand() *cli.Command {

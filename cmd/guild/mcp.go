@@ -11,8 +11,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, mcpCommand) }
-
 func mcpCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "mcp",

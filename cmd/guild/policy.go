@@ -7,8 +7,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, policyCommand) }
-
 func policyCommand() *cli.Command {
 	const example = "Example: guild policy init --tier sandbox"
 	return &cli.Command{

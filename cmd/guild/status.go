@@ -9,8 +9,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, statusCommand) }
-
 func statusCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "status",

@@ -14,8 +14,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() { commands = append(commands, trustCommand) }
-
 func trustCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "trust",

@@ -6,8 +6,6 @@ import (
 	"guild/install"
 )
 
-func init() { commands = append(commands, uninstallCommand) }
-
 func uninstallCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "uninstall",

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"io"
 	"os"
@@ -14,21 +13,8 @@ import (
 	"guild/governance/journal"
 	"guild/governance/lane"
 	"guild/governance/wiki"
-	"guild/install"
 	"guild/registry/workspace"
 )
-
-func init() {
-	commands = append(commands, wikiCommand)
-	install.Sections = append(install.Sections, install.Section{Name: "wiki", Read: wikiItem})
-}
-
-func wikiItem(_ context.Context, s install.Subject) (item install.Item, _ error) {
-	if wiki.IsPaused(s.Project) {
-		item = install.Item{Summary: "ingest is paused", Attention: []string{"a person reviews the flagged note with `guild wiki list`, and runs `guild wiki resume`"}}
-	}
-	return item, nil
-}
 
 func wikiCommand() *cli.Command {
 	return &cli.Command{

@@ -66,6 +66,13 @@ var rules = []rule{
 	network,
 	secretReads,
 	lostWork,
+	lanes,
+	wikiWrites,
+	wikiSources,
+	outsideContent,
+	maskedWrites,
+	goalScope,
+	goalKept,
 }
 
 // maxPerRule keeps a refusal readable when a glob matches thousands of files.

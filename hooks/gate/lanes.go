@@ -18,11 +18,6 @@ import (
 	"guild/registry/workspace"
 )
 
-func init() {
-	rules = append(rules, lanes, wikiWrites, wikiSources)
-	personVerbs = append(personVerbs, []struct{ words, flag string }{{"lane pin", ""}, {"lane init", ""}, {"exec", "set-secret"}, {"exec", "delete-secret"}}...)
-}
-
 const handBack = "Leave this step to the lead, and say so in your report."
 
 // typedSubagentHosts say which type of subagent makes a call. Elsewhere only GUILD_LANE selects a lane.

@@ -16,7 +16,8 @@ var personVerbs = []struct{ words, flag string }{
 	{"install", "rollback"}, {"local-env", "revoke"}, {"local-env", "forget"},
 	{"goal confirm", ""}, {"goal handover", ""}, {"goal widen", ""},
 	{"attest sign", ""}, {"attest keygen", ""}, {"wiki resume", ""},
-	{"clear", ""}, {"lane pin", ""}, {"audit mcp", "start"}, {"audit mcp", "repin"}, {"audit mcp", "unpin"},
+	{"lane pin", ""}, {"lane init", ""}, {"exec", "set-secret"}, {"exec", "delete-secret"},
+	{"clear", ""}, {"audit mcp", "start"}, {"audit mcp", "repin"}, {"audit mcp", "unpin"},
 }
 
 // guildCall is a command line of guild's own.

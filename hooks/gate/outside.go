@@ -13,11 +13,6 @@ import (
 	"guild/hooks/effect"
 )
 
-func init() {
-	rules = append(rules, outsideContent, maskedWrites)
-	personVerbs = append(personVerbs, []struct{ words, flag string }{{"clear", ""}, {"audit mcp", "repin"}, {"audit mcp", "unpin"}, {"audit mcp", "start"}}...)
-}
-
 const (
 	agentPrograms = "claude codex gemini copilot opencode cursor-agent"
 	// memoryTools keep a fact for later sessions without naming a file.

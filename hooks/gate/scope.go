@@ -11,8 +11,6 @@ import (
 	"guild/hooks/effect"
 )
 
-func init() { rules = append(rules, goalScope, goalKept) }
-
 // goalScope asks before a change to a file that the active goal could not commit.
 func goalScope(k *Case) []Objection {
 	if !slices.ContainsFunc(k.Effects, k.changesContent) {
