@@ -17,7 +17,7 @@ type guardAction struct {
 	run   func(invocation) error
 }
 
-var guardActions = []guardAction{commitAction, claimAction, rulesAction, alignmentAction}
+var guardActions = []guardAction{commitAction, claimAction, inputAction, rulesAction, alignmentAction}
 
 func guardCommand() *cli.Command {
 	command := &cli.Command{

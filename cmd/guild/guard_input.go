@@ -21,20 +21,15 @@ import (
 // maxInputMiB is far more than any model reads at once.
 const maxInputMiB = 128
 
-func init() {
-	guardActions = append(guardActions, guardAction{
-		name: input.Check,
-		help: "external-input looks for instructions planted in files, or in standard input.\n" +
-			"It is built to be quiet: no findings does not mean that a text can be trusted.\n" +
-			"  gh issue view 12 | guild guard --action external-input --source issue-12",
-		flags: func() []cli.Flag {
-			return []cli.Flag{
-				&cli.StringFlag{Name: "source", Usage: "external-input: the `NAME` that findings give for where the text came from"},
-				sarifFlag(),
-			}
-		},
-		run: guardInput,
-	})
+var inputAction = guardAction{
+	name: input.Check,
+	help: `external-input looks for instructions planted in files, or in standard input.
+It is built to be quiet: no findings does not mean that a text can be trusted.
+Example: gh issue view 12 | guild guard --action external-input --source issue-12`,
+	flags: func() []cli.Flag {
+		return []cli.Flag{&cli.StringFlag{Name: "source", Usage: "the `NAME` that findings give for where the text came from"}, sarifFlag()}
+	},
+	run: guardInput,
 }
 
 func guardInput(in invocation) error {
@@ -42,7 +37,10 @@ func guardInput(in invocation) error {
 	if len(files) == 0 {
 		files = []string{"-"}
 	}
-	redaction, err := inputRedaction(in)
+	w, err := in.workspace()
+	if errors.Is(err, project.ErrNoRepository) {
+		w, err = workspace.WithoutProject(), nil
+	}
 	if err != nil {
 		return err
 	}
@@ -57,7 +55,7 @@ func guardInput(in invocation) error {
 		if len(result.Passages) == 0 && !binary {
 			continue
 		}
-		r := redaction()
+		r := w.Redaction()
 		name := inputName(file, r.Redact(in.String("source")), len(files))
 		if binary {
 			report.Skip(name, "it is binary, so only the plain text in it was read; extract its text and check that")
@@ -70,20 +68,6 @@ func guardInput(in invocation) error {
 		}
 	}
 	return in.report(report)
-}
-
-// inputRedaction gives the project's redaction, or the built-in one outside a repository.
-func inputRedaction(in invocation) (func() workspace.Redaction, error) {
-	w, err := in.workspace()
-	if errors.Is(err, project.ErrNoRepository) {
-		home, _ := os.UserHomeDir()
-		redactor, _ := secrets.NewRedactor(secrets.RedactOptions{Home: home})
-		return func() workspace.Redaction { return workspace.Redaction{Redactor: redactor} }, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return w.Redaction, nil
 }
 
 // inputName is what findings call a file. A source names a lone input, and
