@@ -36,7 +36,7 @@ type console struct {
 }
 
 func newConsole(file *os.File) console {
-	terminal := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	terminal := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
 	return console{file: file, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
 }
 
