@@ -13,8 +13,6 @@ type commandGroup struct {
 	commands []func() *cli.Command
 }
 
-var commands []func() *cli.Command
-
 // commandGroups lists every command, in the order of the help.
 func commandGroups() []commandGroup {
 	type list = []func() *cli.Command
@@ -24,7 +22,7 @@ func commandGroups() []commandGroup {
 		{"Set the policy", list{configCommand, policyCommand, laneCommand}},
 		{"Show that work is done", list{goalCommand, evidenceCommand, attestCommand}},
 		{"Review and contain", list{auditCommand, execCommand, wikiCommand, insightsCommand}},
-		{"Look after guild", append(list{doctorCommand, uninstallCommand, installationsCommand}, commands...)},
+		{"Look after guild", list{doctorCommand, uninstallCommand, installationsCommand, completionCommand}},
 		{"Called by other programs", list{hookCommand, mcpCommand}},
 	}
 }

@@ -16,8 +16,6 @@ import (
 //go:embed completions
 var completionTemplates embed.FS
 
-func init() { commands = append(commands, completionCommand) }
-
 func completionCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "completion",

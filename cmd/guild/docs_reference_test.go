@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,7 @@ func TestGeneratedDocsCommands(t *testing.T) {
 	var add func(path []string, commands []*cli.Command)
 	add = func(path []string, commands []*cli.Command) {
 		for _, command := range commands {
-			words := append(path[:len(path):len(path)], command.Name)
+			words := slices.Concat(path, []string{command.Name})
 			shown := help(words...)
 			if !strings.Contains(shown, "Example: ") {
 				t.Errorf("the help of guild %s has no example", strings.Join(words, " "))

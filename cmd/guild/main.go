@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"runtime/debug"
@@ -28,11 +29,17 @@ func run(ctx context.Context, args []string) int {
 }
 
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
-		return strings.TrimPrefix(info.Main.Version, "v")
+	module := ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		module = info.Main.Version
 	}
-	if version == "" {
-		return "0.1.0"
+	return chooseVersion(version, module)
+}
+
+// chooseVersion passes over what Go stamps on a clone with no tag, which would count as older than any release.
+func chooseVersion(release, module string) string {
+	if tagged, ok := strings.CutPrefix(module, "v"); release == "" && ok && !strings.HasPrefix(tagged, "0.0.0-") {
+		return tagged
 	}
-	return version
+	return cmp.Or(release, "0.1.0")
 }
