@@ -9,6 +9,7 @@ import (
 	"guild/governance/finding"
 	"guild/governance/journal"
 	"guild/governance/session"
+	"guild/governance/taint"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 	"guild/hooks/gate"
@@ -81,10 +82,11 @@ func (t *Turn) Session() session.Session { return session.Of(t.Workspace.Project
 
 // Record adds entries to the journal, with the event's host, session, agent and tool, and by default its subject.
 func (t *Turn) Record(entries ...journal.Entry) {
+	subject := t.subject()
 	for i := range entries {
 		e := &entries[i]
 		e.Host, e.Session, e.Agent = t.Call.Host, t.Call.Session, t.Call.AgentType
-		e.Source, e.Subject = cmp.Or(e.Source, t.Call.Tool), cmp.Or(e.Subject, t.subject())
+		e.Source, e.Subject = cmp.Or(e.Source, t.Call.Tool), cmp.Or(e.Subject, subject)
 	}
 	if !t.recordedByTwin(entries) {
 		t.journal().Append(entries...)
@@ -95,8 +97,18 @@ func (t *Turn) journal() journal.Journal {
 	return journal.Open(t.Workspace.Project, t.Workspace.Policy.Secrets, t.Workspace.Scrub)
 }
 
-// subject is the call in a line. What a tool would write is left out.
+// subject is the call in a line, for the journal and for requests. Later agents
+// read both, so it must not carry a planted instruction to them.
 func (t *Turn) subject() string {
+	line := t.callLine()
+	if flagged := taint.Load(t.Session()).Flagged; flagged != nil && flagged.Repeats(line) {
+		return "[withheld: this call repeats a planted instruction]"
+	}
+	return line
+}
+
+// callLine leaves out what a tool would write.
+func (t *Turn) callLine() string {
 	c := t.Call
 	var paths []string
 	for _, file := range c.Files {
