@@ -22,15 +22,18 @@ func TestInterop(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for generation, git := range map[string]string{"old": systemGit, "new": filepath.Join(tools, "git", "bin", "git")} {
+	newGit, system := filepath.Join(tools, "git", "bin", "git"), systemWithoutGit(t)
+	pathWith := func(git string) string {
+		return strings.Join([]string{binDir, filepath.Join(tools, "bin"), filepath.Dir(git), system}, string(os.PathListSeparator))
+	}
+	for generation, git := range map[string]string{"old": systemGit, "new": newGit} {
 		t.Run(generation+"-git", func(t *testing.T) {
 			t.Parallel()
 			requireGeneration(t, git, generation)
-			path := strings.Join([]string{binDir, filepath.Join(tools, "bin"), filepath.Dir(git), "/usr/bin", "/bin"}, string(os.PathListSeparator))
 			run := func(name, pattern string, vars ...string) {
 				t.Run(name, func(t *testing.T) {
 					t.Parallel()
-					testscript.Run(t, interopParams(t, pattern, append(vars, "PATH="+path, "GIT="+generation, "NEW_GIT_DIR="+filepath.Join(tools, "git", "bin"))))
+					testscript.Run(t, interopParams(t, pattern, append(vars, "PATH="+pathWith(git), "GIT="+generation, "NEW_GIT_PATH="+pathWith(newGit), "OLD_GIT_DIR="+filepath.Dir(systemGit))))
 				})
 			}
 			for _, tool := range []string{"husky", "lefthook", "pre-commit", "prek", "plain", "reads-own-path", "no-shebang", "symlink", "global-hooks-path"} {
@@ -48,6 +51,22 @@ func TestInterop(t *testing.T) {
 			}
 		})
 	}
+}
+
+// systemWithoutGit stands in for /usr/bin and /bin, whose older git would rule out config hooks.
+func systemWithoutGit(t *testing.T) string {
+	dir := t.TempDir()
+	for _, pattern := range []string{"/usr/bin/*", "/bin/*"} {
+		programs, _ := filepath.Glob(pattern)
+		for _, program := range programs {
+			if name := filepath.Base(program); name != "git" {
+				if err := os.Symlink(program, filepath.Join(dir, name)); err != nil && !os.IsExist(err) {
+					t.Fatal(err)
+				}
+			}
+		}
+	}
+	return dir
 }
 
 func toolsDir(t *testing.T) string {

@@ -1,9 +1,10 @@
 // Package githooks gets git to call guild, beside whatever else it calls.
 //
-// From git 2.54 that is a section in the repository's config. An older git runs
-// one file per event, so guild either takes the slot with a shim that chains what
-// was there, or, where the other hooks must stay put, redirects core.hooksPath
-// to forwarders. A watcher puts the shims back when another tool displaces them.
+// If every git on PATH is 2.54 or later, that is a section in the repository's
+// config. An older git runs one file per event, so guild either takes the slot
+// with a shim that chains what was there, or, where the other hooks must stay put,
+// redirects core.hooksPath to forwarders. A watcher puts the shims back when
+// another tool displaces them.
 //
 // Everything that guild writes carries a checksum, and nothing else records the
 // layout: a plan takes out what is intact, and then wires what is left afresh.
@@ -11,7 +12,6 @@ package githooks
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -184,9 +184,9 @@ func (p *planner) tidy() {
 }
 
 func (p *planner) chooseMethod(ctx context.Context) (Method, error) {
-	modern, err := hasConfigHooks(ctx, p.Project)
+	older, err := olderGit(ctx, p.Project)
 	// Files that an older git needed stay, since that git may still be in use and every git runs them.
-	if err != nil || modern && !p.hadFiles {
+	if err != nil || older == "" && !p.hadFiles {
 		return ConfigHooks, err
 	}
 	paths, err := p.otherHooksPaths(ctx)
@@ -206,16 +206,4 @@ func (p *planner) chooseMethod(ctx context.Context) (Method, error) {
 		return Redirect, err
 	}
 	return Shims, err
-}
-
-func hasConfigHooks(ctx context.Context, p project.Project) (bool, error) {
-	version, err := p.Git().Line(ctx, "version")
-	if err != nil {
-		return false, err
-	}
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor); err != nil {
-		return false, fmt.Errorf("cannot tell git's version from %q", version)
-	}
-	return major > 2 || major == 2 && minor >= 54, nil
 }

@@ -37,7 +37,7 @@ type Route struct {
 
 // Routes follows each of a project's events as the git on PATH would. It runs no hook.
 func Routes(ctx context.Context, p project.Project) ([]Route, error) {
-	modern, err := hasConfigHooks(ctx, p)
+	older, err := olderGit(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -55,10 +55,10 @@ func Routes(ctx context.Context, p project.Project) ([]Route, error) {
 		configured := slices.ContainsFunc(settings, func(s string) bool { return strings.HasPrefix(s, "hook."+hookPrefix+event+".") })
 		switch {
 		case route.Problem == "" || !configured:
-		case modern:
+		case older == "":
 			route = configRoute(layout{p}, settings, event)
 		default:
-			route.Problem = "it is a config hook, which this git is too old to run"
+			route.Problem = "it is a config hook, which " + older + " is too old to run"
 		}
 		routes = append(routes, route)
 	}
