@@ -36,20 +36,39 @@ func checkInstall(_ context.Context, s Subject) (string, []finding.Finding, erro
 	return "", faults, nil
 }
 
-func unreached(w *workspace.Workspace, route githooks.Route, otherwise string) finding.Finding {
-	reason := strings.ReplaceAll(route.Problem, route.Path, shown(w, route.Path))
-	fault := problem("not-reached", "", route.Event+" does not reach guild: "+reason, cmp.Or(route.Fix, otherwise))
-	if route.Ownership == txn.Edited {
-		fault.Rule, fault.Message = "edited", route.Event+" may not reach guild: "+reason
+// unreached reports routes that have a Problem, once for all events that share its cause.
+func unreached(w *workspace.Workspace, routes []githooks.Route, otherwise string) []finding.Finding {
+	reasonOf := func(r githooks.Route) string { return strings.ReplaceAll(r.Problem, r.Path, shown(w, r.Path)) }
+	causeOf := func(r githooks.Route) string { return strings.ReplaceAll(reasonOf(r), r.Event, "*") }
+	var faults []finding.Finding
+	for len(routes) > 0 {
+		first := routes[0]
+		var events []string
+		routes = slices.DeleteFunc(routes, func(r githooks.Route) bool {
+			alike := causeOf(r) == causeOf(first) && r.Fix == first.Fix && r.Ownership == first.Ownership
+			if alike {
+				events = append(events, r.Event)
+			}
+			return alike
+		})
+		rule, verb, reason := "not-reached", "does", reasonOf(first)
+		if len(events) > 1 {
+			verb, reason = "do", causeOf(first)
+		}
+		if first.Ownership == txn.Edited {
+			rule, verb = "edited", "may"
+		}
+		fault := problem(rule, "", strings.Join(events, ", ")+" "+verb+" not reach guild: "+reason, cmp.Or(first.Fix, otherwise))
+		fault.Check = "git-hooks"
+		faults = append(faults, fault)
 	}
-	fault.Check = "git-hooks"
-	return fault
+	return faults
 }
 
 func checkGitHooks(ctx context.Context, s Subject) (string, []finding.Finding, error) {
 	routes, err := githooks.Routes(ctx, s.Project)
 	var reached []string
-	var faults []finding.Finding
+	var lost []githooks.Route
 	for _, route := range routes {
 		if route.Problem == "" {
 			if err := route.Probe(ctx, s.Project); err != nil {
@@ -59,9 +78,10 @@ func checkGitHooks(ctx context.Context, s Subject) (string, []finding.Finding, e
 		if route.Problem == "" {
 			reached = append(reached, route.Event)
 		} else {
-			faults = append(faults, unreached(s.Workspace, route, runFix))
+			lost = append(lost, route)
 		}
 	}
+	faults := unreached(s.Workspace, lost, runFix)
 	// A hook that falls back on PATH works here and may not in a GUI.
 	for _, route := range routes {
 		if len(faults) == 0 && isMissing(route.Binary) {

@@ -40,6 +40,8 @@ func (op *operation) planHosts(options Options, binary string) error {
 		return errors.New("a bare repository has no tracked files for --project to write")
 	case options.Project && len(hosts) == 0:
 		return errors.New("no agent host was found for --project; name one with --host")
+	case len(hosts) == 0 && !op.Bare && !isInstalled(op.Workspace):
+		op.note("No agent host was found, so tool calls are not guarded. Run `guild install` again once you have one.")
 	}
 	for _, host := range hosts {
 		target := host.ProjectTarget(op.Root)

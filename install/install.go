@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"guild/governance/finding"
 	"guild/governance/journal"
@@ -164,6 +165,9 @@ func Install(ctx context.Context, options Options) (Result, error) {
 			return err
 		}
 		op.afterInstall()
+		if isMissing("guild") {
+			op.note("Add %s to PATH. The hooks work without it, but they tell you and your agents to run guild by name.", op.shown(filepath.Dir(binary)))
+		}
 		return nil
 	})
 }
@@ -226,11 +230,8 @@ func (op *operation) applyHooks(ctx context.Context, keepAs string) error {
 		return err
 	}
 	routes, err := githooks.Routes(ctx, op.Project)
-	for _, route := range routes {
-		if route.Problem != "" && route.Ownership != txn.Edited {
-			op.result.Problems = append(op.result.Problems, unreached(op.Workspace, route, stillUnreached))
-		}
-	}
+	lost := slices.DeleteFunc(routes, func(r githooks.Route) bool { return r.Problem == "" || r.Ownership == txn.Edited })
+	op.result.Problems = append(op.result.Problems, unreached(op.Workspace, lost, stillUnreached)...)
 	return err
 }
 
