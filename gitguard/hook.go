@@ -61,7 +61,7 @@ func (h Hook) check(ctx context.Context, w *workspace.Workspace) (finding.Report
 		if err != nil {
 			return finding.Report{}, err
 		}
-		return Staged(ctx, w, Commit{Message: &message, MessageOnly: consumeStamp(w)})
+		return checkAfterStamp(ctx, w, message)
 	case "pre-applypatch":
 		message, err := store.Read(filepath.Join(w.GitDir, "rebase-apply", "final-commit"))
 		if err != nil {

@@ -4,37 +4,69 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"guild/governance/finding"
+	"guild/governance/record"
 	"guild/governance/store"
 	"guild/registry/workspace"
 )
 
 // Another pre-commit hook can stage files after guild's has run, so commit-msg
 // checks the index too. The stamp spares it that when the index is the one that
-// just passed. Losing a stamp costs time and nothing else.
+// just passed, and otherwise keeps it from saying the same things again.
+// Losing a stamp costs time and a repeated warning, and nothing else.
+type stamp struct {
+	Index string `json:"index"`
+	// Said holds a digest of each warning and skip that was printed.
+	Said []string `json:"said,omitempty"`
+}
 
 func stampPath(w *workspace.Workspace) string { return w.State("checked", w.WorktreeKey()) }
 
 func checkAndStamp(ctx context.Context, w *workspace.Workspace, commit Commit) (finding.Report, error) {
 	_ = os.Remove(stampPath(w))
 	// Taken first, so that it can never stand for content newer than what was checked.
-	stamp := indexStamp(w)
+	passed := stamp{Index: indexStamp(w)}
 	report, err := Staged(ctx, w, commit)
-	if err == nil && stamp != "" && report.Verdict() != finding.Blocked {
-		_ = store.File{Path: stampPath(w), Mode: store.Private, Volatile: true}.Write([]byte(stamp))
+	if err != nil || report.Verdict() == finding.Blocked {
+		return report, err
 	}
+	for _, warning := range report.Findings {
+		passed.Said = append(passed.Said, record.Digest(warning))
+	}
+	for _, skip := range report.Skipped {
+		passed.Said = append(passed.Said, record.Digest(skip))
+	}
+	if content, err := json.Marshal(passed); err == nil {
+		_ = store.File{Path: stampPath(w), Mode: store.Private, Volatile: true}.Write(content)
+	}
+	return report, nil
+}
+
+// checkAfterStamp checks the message, and the index unless it has just passed.
+func checkAfterStamp(ctx context.Context, w *workspace.Workspace, message string) (finding.Report, error) {
+	passed := consumeStamp(w)
+	report, err := Staged(ctx, w, Commit{Message: &message, MessageOnly: passed.Index != "" && passed.Index == indexStamp(w)})
+	said := setOf(passed.Said)
+	report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Severity == finding.Warn && said[record.Digest(f)] })
+	report.Skipped = slices.DeleteFunc(report.Skipped, func(s finding.Skipped) bool { return said[record.Digest(s)] })
 	return report, err
 }
 
-func consumeStamp(w *workspace.Workspace) bool {
-	stamp, err := store.Read(stampPath(w))
-	return err == nil && os.Remove(stampPath(w)) == nil && len(stamp) > 0 && string(stamp) == indexStamp(w)
+func consumeStamp(w *workspace.Workspace) stamp {
+	var passed stamp
+	content, err := store.Read(stampPath(w))
+	if err != nil || os.Remove(stampPath(w)) != nil || json.Unmarshal(content, &passed) != nil {
+		return stamp{}
+	}
+	return passed
 }
 
 // indexStamp is the index's size, time and checksum.
@@ -60,5 +92,5 @@ func indexStamp(w *workspace.Workspace) string {
 		}
 		sum = whole.Sum(nil)
 	}
-	return fmt.Sprintf("%d %d %x\n", info.Size(), info.ModTime().UnixNano(), sum)
+	return fmt.Sprintf("%d %d %x", info.Size(), info.ModTime().UnixNano(), sum)
 }

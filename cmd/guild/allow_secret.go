@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"guild/governance/policy"
+	"guild/governance/project"
 	"guild/registry/workspace"
 )
 
@@ -31,7 +32,12 @@ Example: guild allow-secret RULE:HASH`,
 			if err != nil {
 				return err
 			}
-			return in.change(w, policy.ExceptionsKey, workspace.Add(fingerprints...))
+			if err := in.change(w, policy.ExceptionsKey, workspace.Add(fingerprints...)); err != nil {
+				return err
+			}
+			// Here it counts at once, so the commit that was stopped would pass without the file.
+			in.err.line("guild: commit %s/%s too, or CI and other clones will stop at the same finding", project.Folder, policy.ExceptionsFile)
+			return nil
 		}),
 	}
 }
