@@ -36,6 +36,19 @@ func errorText(err error) string {
 	return redactor.Redact(err.Error())
 }
 
+// failure is the JSON form of an error, so that --json output always parses.
+type failure struct {
+	Version int    `json:"version"`
+	Error   string `json:"error"`
+}
+
+// printFailure gives an error as JSON, unless the command's own output has said everything.
+func printFailure(err error) {
+	if err != nil && !errors.As(err, new(exitStatus)) {
+		_ = newConsole(os.Stdout).json(failure{Version: 1, Error: errorText(err)})
+	}
+}
+
 // finish prints a command's error and chooses its exit code. An error's first
 // line says what failed, and further lines say what to do.
 func finish(err error) int {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -47,6 +49,18 @@ func flagsFirst(app *cli.App, args []string) []string {
 		operands = slices.Insert(operands, 0, "--")
 	}
 	return slices.Concat(names, flags, operands)
+}
+
+// asksForJSON reads the arguments itself, because it also answers for a command line that does not parse.
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.ContainsFunc(args, func(arg string) bool {
+		name, value, _ := strings.Cut(arg, "=")
+		on, _ := strconv.ParseBool(cmp.Or(value, "true"))
+		return on && (name == "--json" || name == "-json")
+	})
 }
 
 func takesValue(command *cli.Command, name string) bool {

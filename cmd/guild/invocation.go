@@ -19,21 +19,10 @@ type invocation struct {
 	out, err console
 }
 
-// failure is the JSON form of an error, so that --json output always parses.
-type failure struct {
-	Version int    `json:"version"`
-	Error   string `json:"error"`
-}
-
 // action adapts a command's function to the CLI library.
 func action(do func(invocation) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		in := invocation{Context: c, out: newConsole(os.Stdout), err: newConsole(os.Stderr)}
-		err := do(in)
-		if _, reported := err.(exitStatus); err != nil && !reported && in.Bool("json") { //nolint:errorlint // never wrapped
-			_ = in.out.json(failure{Version: 1, Error: errorText(err)})
-		}
-		return err
+		return do(invocation{Context: c, out: newConsole(os.Stdout), err: newConsole(os.Stderr)})
 	}
 }
 

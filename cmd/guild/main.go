@@ -25,7 +25,11 @@ func run(ctx context.Context, args []string) int {
 		return finish(runHook(ctx, args[1], args[2:]))
 	}
 	app := newApp()
-	return finish(app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app, args)...)))
+	err := app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app, args)...))
+	if asksForJSON(args) {
+		printFailure(err)
+	}
+	return finish(err)
 }
 
 func buildVersion() string {
