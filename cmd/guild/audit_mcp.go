@@ -24,7 +24,7 @@ Example: guild audit mcp --start --pin docs`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "tools", Usage: "read the answer to tools/list from the JSON `FILE`, or - for standard input", TakesFile: true},
 			&cli.BoolFlag{Name: "start", Usage: "run each stdio server to list its tools (a person only)"},
-			&cli.DurationFlag{Name: "timeout", Usage: "how long a started server may take", Value: time.Minute},
+			&cli.DurationFlag{Name: "timeout", Usage: "give each started server this much `TIME`", Value: time.Minute},
 			&cli.BoolFlag{Name: "pin", Usage: "pin what is not pinned yet"},
 			&cli.BoolFlag{Name: "repin", Usage: "accept the named servers as they are now (a person only)"},
 			&cli.BoolFlag{Name: "unpin", Usage: "remove the named servers' pins (a person only)"},

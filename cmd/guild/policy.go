@@ -13,9 +13,13 @@ func policyCommand() *cli.Command {
 		Name: "policy", Usage: "choose how much agents may do", Description: example,
 		Subcommands: []*cli.Command{{
 			Name: "init", Usage: "set the project's tier",
-			Description: "Writes .guild/config.yaml if there is none, and otherwise changes only its tier.\n\n" + example,
-			Flags:       []cli.Flag{&cli.StringFlag{Name: "tier", Usage: "`TIER`: read, sandbox or full"}},
-			Action:      action(policyInit),
+			Description: `Writes .guild/config.yaml if there is none, and otherwise changes only its tier.
+full, the default, stops only what is destructive. sandbox also keeps writes in the
+project and asks before an unlisted program. read allows only reading tools.
+
+` + example,
+			Flags:  []cli.Flag{&cli.StringFlag{Name: "tier", Usage: "`TIER`: read, sandbox or full"}},
+			Action: action(policyInit),
 		}},
 	}
 }
