@@ -99,6 +99,9 @@ func (r Registry) Restore(home, name string) (Restored, error) {
 		return result, fmt.Errorf("there is no checkpoint of %s; copies exist only after `guild local-env --checkpoint`", name)
 	}
 	err := fs.WalkDir(os.DirFS(latest), name, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && store.IsTemporary(path) {
+			return fs.SkipDir
+		}
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -159,5 +162,5 @@ func copyPrivately(source, target string) error {
 	if err != nil {
 		return err
 	}
-	return store.File{Path: target, Mode: store.Private | info.Mode()&0o100}.Copy(file)
+	return store.File{Path: target, Mode: store.Private | info.Mode()&0o100, Unseen: true}.Copy(file)
 }

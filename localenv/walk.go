@@ -97,7 +97,7 @@ func (w *walk) read(dir string) (listed folder, err error) {
 		switch {
 		case !entry.IsDir() && w.Covers(name, false):
 			listed.files = append(listed.files, entry.Name())
-		case entry.IsDir() && (!isForeign(name) || w.Covers(name, true)):
+		case entry.IsDir() && !store.IsTemporary(name) && (!isForeign(name) || w.Covers(name, true)):
 			listed.folders = append(listed.folders, entry.Name())
 		}
 	}

@@ -35,6 +35,9 @@ func Parse(name string, content []byte) (*yaml.Node, error) {
 }
 
 func parse(name string, content []byte) (*yaml.Node, error) {
+	if err := checkSeparators(name, content); err != nil {
+		return nil, err
+	}
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))))
 	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
@@ -49,6 +52,9 @@ func parse(name string, content []byte) (*yaml.Node, error) {
 	root := document.Content[0]
 	if root.Kind != yaml.MappingNode {
 		return nil, fmt.Errorf("%s:%d: expected \"key: value\" lines", name, root.Line)
+	}
+	if err := checkKeys(name, root); err != nil {
+		return nil, err
 	}
 	if version := Child(root, "version"); version != nil {
 		number, err := strconv.Atoi(version.Value)

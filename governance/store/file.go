@@ -31,6 +31,8 @@ type File struct {
 	Exact bool
 	// Volatile skips the syncs, for a hint that may be lost or cut short in a power failure.
 	Volatile bool
+	// Unseen keeps the temporary file from git, for a secret that is written in a work tree.
+	Unseen bool
 	// Scrub removes secrets from text that came from outside guild. Its failure blocks the write.
 	Scrub func(string) (string, error)
 }
@@ -113,11 +115,29 @@ func (f File) locked(write func() error) error {
 	return write()
 }
 
+const temporarySuffix = ".guild-tmp"
+
+// Temporary is where a write to path is prepared.
+func Temporary(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+temporarySuffix)
+}
+
+// IsTemporary reports whether a path is what an interrupted write left.
+func IsTemporary(path string) bool { return filepath.Ext(path) == temporarySuffix }
+
 func (f File) replace(content io.Reader) error {
 	// One name is enough under the lock, and lets this write clear what a crash left.
-	temporary := filepath.Join(filepath.Dir(f.Path), "."+filepath.Base(f.Path)+".guild-tmp")
-	_ = os.Remove(temporary)
-	err := f.fill(temporary, content)
+	temporary := Temporary(f.Path)
+	_ = os.RemoveAll(temporary)
+	var err error
+	if f.Unseen {
+		defer os.RemoveAll(temporary)
+		err = errors.Join(os.Mkdir(temporary, 0o700), os.WriteFile(filepath.Join(temporary, ".gitignore"), []byte("*\n"), Private))
+		temporary = filepath.Join(temporary, "content")
+	}
+	if err == nil {
+		err = f.fill(temporary, content)
+	}
 	if err == nil {
 		err = os.Rename(temporary, f.Path)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"syscall"
 
@@ -89,10 +88,10 @@ func (n Node) place(path string) error {
 		return nil
 	case Link:
 		clearTemporary(path)
-		if err := os.Symlink(string(n.Content), temporary(path)); err != nil {
+		if err := os.Symlink(string(n.Content), store.Temporary(path)); err != nil {
 			return err
 		}
-		return os.Rename(temporary(path), path)
+		return os.Rename(store.Temporary(path), path)
 	case File:
 		return store.File{Path: path, Mode: n.modeOr(store.Shared), Exact: n.Mode != 0}.Copy(bytes.NewReader(n.Content))
 	default:
@@ -107,9 +106,4 @@ func (n Node) modeOr(usual fs.FileMode) fs.FileMode {
 	return n.Mode
 }
 
-// temporary is the name under which the store, too, prepares a write.
-func temporary(path string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".guild-tmp")
-}
-
-func clearTemporary(path string) { _ = os.Remove(temporary(path)) }
+func clearTemporary(path string) { _ = os.Remove(store.Temporary(path)) }

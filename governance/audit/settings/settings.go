@@ -13,12 +13,16 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
-	"gopkg.in/yaml.v3"
 
 	"guild/governance/secrets"
+	"guild/governance/store"
 )
 
-const maxNesting = 200
+const (
+	maxNesting = 200
+	// maxBrackets is the most that the parsers which recurse without a limit are given.
+	maxBrackets = 50_000
+)
 
 // Parse reads content in the format that the name's extension gives, by default JSON.
 // An error never quotes the content, which may hold a secret.
@@ -34,7 +38,14 @@ func Parse(name string, content []byte) (gjson.Result, error) {
 	case ".toml":
 		return convert("TOML", content, toml.Unmarshal)
 	case ".yaml", ".yml":
-		return convert("YAML", content, yaml.Unmarshal)
+		return convert("YAML", content, store.Unmarshal)
+	}
+	// Closing brackets in strings can hide any depth from tooDeep.
+	if bytes.Count(content, []byte("["))+bytes.Count(content, []byte("{")) > maxBrackets {
+		if !json.Valid(content) {
+			return gjson.Result{}, fmt.Errorf("it is not plain JSON, and has more than the limit of %d lists and objects", maxBrackets)
+		}
+		return gjson.ParseBytes(content), nil
 	}
 	if gjson.ValidBytes(content) {
 		return gjson.ParseBytes(content), nil
