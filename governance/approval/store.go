@@ -78,8 +78,10 @@ func (s Store) Grant(by actor.Actor, id string, scope Scope) (Request, error) {
 	}
 	var request Request
 	err := file.Update(func(old []byte) ([]byte, error) {
-		if err := store.Decode(file.Path, old, &request); err != nil {
+		if err := store.Decode(file.Path, old, &request); errors.As(err, new(store.NewerError)) {
 			return nil, err
+		} else if err != nil {
+			return nil, fmt.Errorf("%w\nThe agent's next attempt replaces it; then run `guild approve` again", err)
 		}
 		switch now := s.now(); {
 		case !now.Before(request.Expires):

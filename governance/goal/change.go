@@ -69,6 +69,16 @@ func update(ctx context.Context, site record.Site, event string, change func(*ed
 	return e.Goal, nil
 }
 
+// recordLags reports whether a start or a close reached the private copy and not
+// the tracked record, as after a kill. Repeating the command then only saves the goal.
+func (e *edit) recordLags() bool {
+	written, err := load(e.site, e.Path())
+	if e.IsOpen() {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return err == nil && written.IsOpen()
+}
+
 // use fails unless the goal is open to the actor, who holds it from then on if an agent.
 func (e *edit) use() error {
 	switch {
@@ -119,6 +129,9 @@ func Start(ctx context.Context, site record.Site, content Content) (*Goal, error
 	}
 	return update(ctx, site, "started", func(e *edit) error {
 		previous := e.Goal
+		if previous.IsOpen() && previous.Title == content.Title && previous.Started.By == e.who && e.recordLags() {
+			return nil
+		}
 		if previous.IsOpen() {
 			return Refusal{previous.conflict(e.who)}
 		}
@@ -251,6 +264,9 @@ func asPerson(ctx context.Context, site record.Site, what, event string, change 
 // only when finished reports so, and stays bound by it until a person closes it too.
 func Close(ctx context.Context, site record.Site, finished func() (bool, error)) (*Goal, error) {
 	return update(ctx, site, "closed", func(e *edit) error {
+		if e.Goal != nil && !e.IsOpen() && e.Closed.By == e.who && e.recordLags() {
+			return nil
+		}
 		if e.Goal != nil && !e.IsOpen() && e.Closed.By.IsAgent() {
 			e.Closed = e.stamp()
 			return site.Actor.RequirePerson("release a conversation from a goal that it closed")

@@ -74,6 +74,9 @@ func (s Store) names() ([]string, error) {
 // but what the clone remembers can still repair a damaged pin.
 func (s Store) load(server string) (pins []Pin, remembered memory, err error) {
 	if err := store.Load(s.memoryFile(server).Path, &remembered); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if !errors.As(err, new(store.NewerError)) {
+			err = fmt.Errorf("%w; it is only this clone's copy of the pin, so a person can delete it", err)
+		}
 		return nil, memory{}, err
 	}
 	name := pinPath(server)

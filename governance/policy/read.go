@@ -53,7 +53,9 @@ func (d Declared) Err() error {
 	if len(messages) == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.Newer }) {
+	// Reconcile repairs only the project's files; a problem in another names its own repair.
+	reconcilable := func(p Problem) bool { return !p.Unknown && slices.Contains(Files, p.File) }
+	if slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.Newer }) || !slices.ContainsFunc(d.Problems, reconcilable) {
 		return errors.New(strings.Join(messages, "\n"))
 	}
 	return fmt.Errorf("%s\nCorrect the file, or have a person run `guild config reconcile`.", strings.Join(messages, "\n")) //nolint:staticcheck,revive // the last line is a hint
@@ -82,6 +84,11 @@ func ReadUser(path string) Declared {
 	if content, err := store.Read(path); !errors.Is(err, fs.ErrNotExist) {
 		r := reader{Declared: &declared, file: ConfigFile, name: path, user: true}
 		r.read(content, err)
+	}
+	// Nothing else records what the file forbids, so all that it could forbid is.
+	if slices.ContainsFunc(declared.Problems, Problem.Unreadable) {
+		tier := keyAt(ConfigFile, "tier")
+		declared.Values[tier.Name] = tier.safe()
 	}
 	return declared
 }

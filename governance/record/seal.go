@@ -27,7 +27,7 @@ func (s Sealer) keyPath() string { return filepath.Join(s.Home, "keys", "records
 
 // Prepare makes the key if there is none.
 func (s Sealer) Prepare() error {
-	if _, err := os.Stat(s.keyPath()); err == nil {
+	if info, err := os.Stat(s.keyPath()); err == nil && info.Size() > 0 {
 		return nil
 	}
 	return store.File{Path: s.keyPath(), Mode: store.Private}.Update(func(old []byte) ([]byte, error) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-func packed(t *testing.T, format, name, content string) string {
+func packed(t testing.TB, format, name, content string) string {
 	t.Helper()
 	var b bytes.Buffer
 	var archive io.Closer

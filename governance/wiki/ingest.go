@@ -82,6 +82,11 @@ func (w Wiki) Promote(name string) (Page, error) {
 	}
 	place := path.Join(w.area(candidate.Private), candidate.Name+extension)
 	if _, err := os.Lstat(w.file(place)); err == nil {
+		// An interrupted promotion leaves both.
+		if page, err := load(w.file(place), place); err == nil && page.body == candidate.body && page.Title == candidate.Title {
+			w.present(&page)
+			return page, os.Remove(w.file(candidate.place))
+		}
 		return Page{}, fmt.Errorf("%s exists, so the candidate was left as it is; rename or delete one of them", shown(place))
 	}
 	front, err := store.Edit(candidate.Path, []byte(candidate.front), func(root *yaml.Node) error {

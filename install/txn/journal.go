@@ -53,6 +53,9 @@ func Open(dir string) (*Journal, error) {
 	j := &Journal{dir: dir, unlock: unlock, beforeWrite: func() error { return nil }}
 	if err := j.recover(); err != nil {
 		unlock()
+		if errors.Is(err, errDamaged) {
+			return nil, fmt.Errorf("an interrupted install could not be settled: %w", err)
+		}
 		return nil, fmt.Errorf("an interrupted install could not be settled: %w\nIts steps and backups are in %s; remove the cause and run the command again.", err, pendingPath(dir)) //nolint:staticcheck,revive // the last line is a hint
 	}
 	return j, nil
@@ -187,6 +190,8 @@ func (j *Journal) recover() error {
 	return j.commit(backup)
 }
 
+var errDamaged = errors.New("is damaged")
+
 // Load returns the steps that Apply kept. No record is fs.ErrNotExist.
 func Load(path string) ([]Step, error) {
 	var saved record
@@ -194,11 +199,12 @@ func Load(path string) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(content, &saved); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", path, err)
-	}
+	err = json.Unmarshal(content, &saved)
 	if saved.Version > store.Version {
 		return nil, store.NewerError{Name: path, Version: saved.Version}
+	}
+	if err != nil || saved.Version < 1 {
+		return nil, fmt.Errorf("%s %w, so its steps cannot be undone\nMove it away. `guild doctor --fix` then repairs the hooks, or `guild uninstall` removes them.", path, errDamaged) //nolint:staticcheck,revive // the last line is a hint
 	}
 	return saved.Steps, nil
 }

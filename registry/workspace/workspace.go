@@ -76,11 +76,17 @@ func (w *Workspace) load() {
 	if hasRecord && trustErr != nil {
 		record = trustRecord{}
 		message := fmt.Sprintf("the record of trusted policy is unreadable, so a person must run `guild trust` again: %v", trustErr)
+		if errors.As(trustErr, new(store.NewerError)) {
+			message = trustErr.Error()
+		}
 		w.Declared.Problems = append(w.Declared.Problems, policy.Problem{File: w.TrustPath(), Message: message})
 	}
 	user := policy.ReadUser(UserPolicyPath(w.Home))
 	for _, problem := range user.Problems {
 		problem.File = UserPolicyPath(w.Home)
+		if problem.Unreadable() && !problem.Newer {
+			problem.Message += "; agents may only read until you correct it or delete it"
+		}
 		w.Declared.Problems = append(w.Declared.Problems, problem)
 	}
 	w.trusted, w.User = record.Policy, user.Values
