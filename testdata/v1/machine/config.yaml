@@ -1,0 +1,4 @@
+version: 1
+gate:
+  deny:
+    - make wipe

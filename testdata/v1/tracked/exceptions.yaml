@@ -1,0 +1,5 @@
+# Values that look like secrets and are not, each as a rule and a hash of the value.
+# A person adds one with `guild allow-secret`; delete its line to withdraw it.
+version: 1
+secrets:
+  - github-pat:0000000000000000

@@ -1,0 +1,43 @@
+# After an edit, a person runs: guild lane pin reviewer
+version: 1
+description: Reads the project and its history, and changes nothing.
+tools:
+  - Read
+  - Bash(git blame *)
+  - Bash(git branch --show-current)
+  - Bash(git diff *)
+  - Bash(git grep *)
+  - Bash(git log *)
+  - Bash(git ls-files *)
+  - Bash(git ls-tree *)
+  - Bash(git merge-base *)
+  - Bash(git rev-list *)
+  - Bash(git rev-parse *)
+  - Bash(git show *)
+  - Bash(git status *)
+  - Bash(cat *)
+  - Bash(cd *)
+  - Bash(cut *)
+  - Bash(diff *)
+  - Bash(echo *)
+  - Bash(find *)
+  - Bash(grep *)
+  - Bash(head *)
+  - Bash(ls *)
+  - Bash(nl *)
+  - Bash(pwd)
+  - Bash(rg *)
+  - Bash(sed -n *)
+  - Bash(sort *)
+  - Bash(tail *)
+  - Bash(test *)
+  - Bash([ *)
+  - Bash(tr *)
+  - Bash(true)
+  - Bash(uniq *)
+  - Bash(wc *)
+  - Bash(guild wiki list *)
+  - Bash(guild wiki search *)
+  - Bash(guild wiki show *)
+  - mcp__guild__*
+  - guild_wiki_search # OpenCode's name for one of those
