@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -89,6 +90,9 @@ func complete(command *cli.Command) *cli.Command {
 // chooseCommand runs when the command line stops at a group of commands.
 func chooseCommand(c *cli.Context) error {
 	if c.NArg() == 0 {
+		if c.Bool("json") {
+			return usageError(c, errors.New("missing a command"), false)
+		}
 		if c.Command.Name == c.App.Name {
 			return cli.ShowAppHelp(c)
 		}

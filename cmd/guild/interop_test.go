@@ -23,17 +23,22 @@ func TestInterop(t *testing.T) {
 		t.Fatal(err)
 	}
 	newGit, system := filepath.Join(tools, "git", "bin", "git"), systemWithoutGit(t)
-	pathWith := func(git string) string {
-		return strings.Join([]string{binDir, filepath.Join(tools, "bin"), filepath.Dir(git), system}, string(os.PathListSeparator))
+	requireGeneration(t, systemGit, "old")
+	requireGeneration(t, newGit, "new")
+	pathWith := func(gits ...string) string {
+		dirs := []string{binDir, filepath.Join(tools, "bin")}
+		for _, git := range gits {
+			dirs = append(dirs, filepath.Dir(git))
+		}
+		return strings.Join(append(dirs, system), string(os.PathListSeparator))
 	}
-	for generation, git := range map[string]string{"old": systemGit, "new": newGit} {
+	for generation, gits := range map[string][]string{"old": {systemGit}, "new": {newGit}, "both": {newGit, systemGit}} {
 		t.Run(generation+"-git", func(t *testing.T) {
 			t.Parallel()
-			requireGeneration(t, git, generation)
 			run := func(name, pattern string, vars ...string) {
 				t.Run(name, func(t *testing.T) {
 					t.Parallel()
-					testscript.Run(t, interopParams(t, pattern, append(vars, "PATH="+pathWith(git), "GIT="+generation, "NEW_GIT_PATH="+pathWith(newGit), "OLD_GIT_DIR="+filepath.Dir(systemGit))))
+					testscript.Run(t, interopParams(t, pattern, append(vars, "PATH="+pathWith(gits...), "GIT="+generation, "NEW_GIT_PATH="+pathWith(newGit), "OLD_GIT_DIR="+filepath.Dir(systemGit))))
 				})
 			}
 			for _, tool := range []string{"husky", "lefthook", "pre-commit", "prek", "plain", "reads-own-path", "no-shebang", "symlink", "global-hooks-path"} {
@@ -44,6 +49,9 @@ func TestInterop(t *testing.T) {
 			for _, order := range []string{"tool guild", "guild tool", "tool guild tool"} {
 				run("git-lfs/"+order, "lfs.txtar", "TOOL=git-lfs", "ORDER="+order)
 			}
+			if generation == "both" {
+				return
+			}
 			run("stories", "story_*.txtar")
 			// The installer's ordinary stories, which `make test` runs on one git only.
 			for _, command := range []string{"install", "uninstall", "doctor", "status"} {
@@ -53,7 +61,7 @@ func TestInterop(t *testing.T) {
 	}
 }
 
-// systemWithoutGit stands in for /usr/bin and /bin, whose older git would rule out config hooks.
+// systemWithoutGit stands in for /usr/bin and /bin, whose older git would bring hook files.
 func systemWithoutGit(t *testing.T) string {
 	dir := t.TempDir()
 	for _, pattern := range []string{"/usr/bin/*", "/bin/*"} {

@@ -32,7 +32,7 @@ func (p *planner) configHooks(events []string) string {
 	var sections strings.Builder
 	for _, event := range events {
 		// Git appends the hook's arguments to the line.
-		command := p.locateOrBlock(removeSection("hook."+hookPrefix+event)) + "; exec " + strings.TrimSuffix(call(event), ` "$@"`)
+		command := p.locateOrBlock(removeSection("hook."+hookPrefix+event)) + "; exec " + handler(event)
 		sections.WriteString(section("hook", hookPrefix+event, "command = "+configValue(command), "event = "+event))
 	}
 	return sections.String()

@@ -1,7 +1,7 @@
 // Package githooks gets git to call guild, beside whatever else it calls.
 //
-// If every git on PATH is 2.54 or later, that is a section in the repository's
-// config. An older git runs one file per event, so guild either takes the slot
+// From git 2.54 that is a section in the repository's config. An older git, even
+// one further down PATH, runs one file per event, so guild either takes the slot
 // with a shim that chains what was there, or, where the other hooks must stay put,
 // redirects core.hooksPath to forwarders. A watcher puts the shims back when
 // another tool displaces them.
@@ -70,6 +70,8 @@ type planner struct {
 	// found holds the events that guild was wired to, and edited those that it must leave alone.
 	found, edited map[string]bool
 	hadFiles      bool
+	// newGit is the exec path of the first git on PATH, when it has config hooks and an older git needs files too.
+	newGit string
 	// otherHooks is the folder that git would use without guild.
 	otherHooks string
 	// watches are the shell conditions under which the wiring still holds.
@@ -109,6 +111,9 @@ func Install(ctx context.Context, plan *txn.Plan, in project.Project, binary str
 	case Shims:
 		p.shims(events)
 		sections = p.standby(events)
+	}
+	if p.newGit != "" {
+		sections = p.configHooks(events) + sections
 	}
 	if err := p.planLefthookRC(ctx, method == Shims); err != nil {
 		return "", err
@@ -188,6 +193,11 @@ func (p *planner) chooseMethod(ctx context.Context) (Method, error) {
 	// Files that an older git needed stay, since that git may still be in use and every git runs them.
 	if err != nil || older == "" && !p.hadFiles {
 		return ConfigHooks, err
+	}
+	if older != "" && older != firstGit {
+		if p.newGit, err = p.Git().Line(ctx, "--exec-path"); err != nil {
+			return "", err
+		}
 	}
 	paths, err := p.otherHooksPaths(ctx)
 	p.otherHooks = p.slot("")

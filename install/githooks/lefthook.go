@@ -38,12 +38,12 @@ func lefthookConfigs(stem string) []string {
 }
 
 // aroundLefthook is the rest of a shim that chains lefthook's script.
-func aroundLefthook(start []string, event string) []string {
+func (p *planner) aroundLefthook(start []string, event string) []string {
 	return slices.Concat(
 		// That word lets lefthook replace the file without a fuss; the braces let this run finish when it does.
 		[]string{"# LEFTHOOK may replace this file.", "{"},
 		start,
-		chain(event, `	{ read -r guild_line; read -r guild_line; } <"$0"`, `	case $guild_line in *guild*) ;; *) `+repair+` ;; esac`),
+		p.chain(event, `	{ read -r guild_line; read -r guild_line; } <"$0"`, `	case $guild_line in *guild*) ;; *) `+repair+` ;; esac`),
 		[]string{"exit", "}"},
 	)
 }
@@ -53,8 +53,8 @@ func (p *planner) rcScript() txn.Node {
 	return script(
 		"case $0 in */"+asideFolder+"/*) return 0 ;; esac",
 		"case ${0##*/} in",
-		strings.Join(workTreeEvents[:len(workTreeEvents)-1], "|")+")", locate, call(`"${0##*/}"`)+" || exit ;;",
-		prePush+")", locate, saveInput, "guild_input | "+call(prePush)+" || exit",
+		strings.Join(workTreeEvents[:len(workTreeEvents)-1], "|")+")", locate, p.call(`"${0##*/}"`)+" || exit ;;",
+		prePush+")", locate, saveInput, "guild_input | "+p.call(prePush)+" || exit",
 		`[ -z "$guild_refs" ] || exec <<EOF`, "$guild_refs", "EOF", ";;",
 		"esac",
 	)

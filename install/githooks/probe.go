@@ -54,10 +54,11 @@ func Routes(ctx context.Context, p project.Project) ([]Route, error) {
 		route := fileRoute(layout{p}, under(p.Root, hooks), event)
 		configured := slices.ContainsFunc(settings, func(s string) bool { return strings.HasPrefix(s, "hook."+hookPrefix+event+".") })
 		switch {
-		case route.Problem == "" || !configured:
-		case older == "":
+		case !configured:
+		// Where both kinds are installed, the files stand back for a git that has config hooks.
+		case older == "" && route.Problem != "", older != firstGit && configRoute(layout{p}, settings, event).Problem != "":
 			route = configRoute(layout{p}, settings, event)
-		default:
+		case route.Problem != "":
 			route.Problem = "it is a config hook, which " + older + " is too old to run"
 		}
 		routes = append(routes, route)
@@ -96,7 +97,7 @@ func fileRoute(l layout, hooks, event string) Route {
 		route.Problem = "there is no hook at " + route.Path
 	case route.Ownership == txn.Edited:
 		route.Problem = route.Path + " has been edited, so it is not run to find out"
-		route.Fix = "Lines added at its end never run. Replace the file with your own hook, or remove it, and run `guild install`."
+		route.Fix = "Replace the file with your own hook, or remove it, and run `guild install`."
 	case route.Ownership != txn.Own && route.Method == Redirect:
 		route.Problem = route.Path + " is in guild's folder and is not guild's"
 		route.Fix = "Move it to " + finding.ShellWord(l.slot("")) + " and run `guild install`."

@@ -93,7 +93,7 @@ func (p *planner) standby(events []string) string {
 func (p *planner) forwarder(event string, guards bool, first ...string) {
 	lines := slices.Concat([]string{findHooks, "guild_next=$guild_hooks/" + event}, first)
 	if guards {
-		lines = append(append(lines, p.locateOrBlock(removeSection("includeIf."+everywhere))), chain(event)...)
+		lines = append(append(lines, p.locateOrBlock(removeSection("includeIf."+everywhere))), p.chain(event)...)
 	} else {
 		lines = append(lines, `[ ! -f "$guild_next" ] || [ ! -x "$guild_next" ] || exec "$guild_next" "$@"`)
 	}

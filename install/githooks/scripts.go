@@ -43,7 +43,15 @@ func (p *planner) locateOrBlock(removal string) string {
 	return p.locate(fmt.Sprintf(`printf '%%s\n' %s '  To repair the hook, reinstall guild and run: guild install' '  To remove it: '%s >&2; exit 2`, missing, removal))
 }
 
-func call(event string) string { return `"$guild_bin" hook git ` + event + ` "$@"` }
+func handler(event string) string { return `"$guild_bin" hook git ` + event }
+
+// call runs guild from a file, unless the git that runs the file has just run the config hook.
+func (p *planner) call(event string) string {
+	if p.newGit == "" {
+		return handler(event) + ` "$@"`
+	}
+	return fmt.Sprintf(`{ [ "$GIT_EXEC_PATH" = %s ] && %s || %s "$@"; }`, finding.ShellWord(p.newGit), notProbed, handler(event))
+}
 
 const repair = `"$guild_bin" hook repair`
 
@@ -65,13 +73,13 @@ END_OF_REFS`
 // chain runs guild and the hook at $guild_next. That hook goes first where it may
 // stage files, and last where it may send them. afterwards runs when it has passed.
 // Nothing ends in exec, so that appended lines run too.
-func chain(event string, afterwards ...string) []string {
+func (p *planner) chain(event string, afterwards ...string) []string {
 	runnable := `if [ -f "$guild_next" ] && [ -x "$guild_next" ]`
 	if !readsInput(event) {
 		lines := append([]string{runnable + " && " + notProbed + "; then", `	"$guild_next" "$@" || exit`}, afterwards...)
-		return append(lines, "fi", call(event)+" || exit")
+		return append(lines, "fi", p.call(event)+" || exit")
 	}
-	lines := []string{saveInput, "guild_input | " + call(event) + " || exit", runnable + "; then", `	guild_input | "$guild_next" "$@" || exit`}
+	lines := []string{saveInput, "guild_input | " + p.call(event) + " || exit", runnable + "; then", `	guild_input | "$guild_next" "$@" || exit`}
 	lines = append(lines, afterwards...)
 	if event == prePush {
 		lines = append(lines, pushLFS)

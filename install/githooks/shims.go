@@ -104,11 +104,11 @@ func (p *planner) shim(event string) {
 	lines := []string{p.locateOrBlock(removal), fmt.Sprintf(`guild_next=${0%%/*}/../%s/%s`, asideFolder, event)}
 	switch {
 	case isLefthook(other):
-		lines = aroundLefthook(lines, event)
+		lines = p.aroundLefthook(lines, event)
 	case other.Exists() || event == prePush:
-		lines = append(lines, chain(event)...)
+		lines = append(lines, p.chain(event)...)
 	default:
-		lines = []string{lines[0], call(event) + " || exit"}
+		lines = []string{lines[0], p.call(event) + " || exit"}
 	}
 	p.Put(path, script(lines...))
 	p.watchFile(path)

@@ -10,6 +10,9 @@ import (
 	"guild/governance/project"
 )
 
+// firstGit is what olderGit calls the git that guild itself runs.
+const firstGit = "this git"
+
 // olderGit names a git on PATH that ignores config hooks, or returns "".
 // Any of them counts: an editor, an agent's login shell or a deactivated
 // environment may well run the system's git instead of the first.
@@ -19,7 +22,7 @@ func olderGit(ctx context.Context, p project.Project) (string, error) {
 		return "", err
 	}
 	if older, err := predatesConfigHooks(version); older || err != nil {
-		return "this git", err
+		return firstGit, err
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		// A relative entry would run a program from the repository.

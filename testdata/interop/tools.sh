@@ -43,7 +43,7 @@ tool() {
 	pre-commit | prek) framework "$TOOL" ;;
 	git-lfs)
 		# On an older git, guild's shim holds pre-push. git-lfs says so, exits 2, and has set its filters.
-		git lfs install --local || [ "$GIT $?" = 'old 2' ]
+		git lfs install --local || { [ $? = 2 ] && [ "$GIT" != new ]; }
 		git lfs track '*.bin'
 		;;
 	plain) hooks .git/hooks '#!/bin/sh' './check EVENT' ;;
@@ -61,7 +61,7 @@ tool() {
 		hooks "$HOME/my hooks" '#!/bin/sh' './check "$(basename "$0")"'
 		git config --global core.hooksPath '~/my hooks'
 		# An older git then calls nothing of guild's that could notice; doctor does.
-		if [ "$GIT" = old ] && [ -e .git/hooks/post-index-change ]; then
+		if [ "$GIT" != new ] && [ -e .git/hooks/post-index-change ]; then
 			guild doctor && exit 1
 			guild doctor --fix
 		fi
