@@ -68,7 +68,7 @@ func (j Journal) Clean(text string) string {
 	if err != nil && j.settings.DropOnScrubFailure {
 		return droppedText
 	}
-	return shorten(withoutPasswords(clean))
+	return shorten(clean)
 }
 
 func (j Journal) encode(entries []Entry) []byte {

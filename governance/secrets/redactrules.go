@@ -15,6 +15,7 @@ import (
 const (
 	namedValueRule = "named-value"
 	headerRule     = "authorization-header"
+	optionRule     = "password-option"
 	keyBodyRule    = "private-key-body"
 )
 
@@ -22,6 +23,7 @@ func redactionRules() []*rules.Rule {
 	return []*rules.Rule{
 		{ID: namedValueRule, Origin: rules.Guild, Keywords: []string{"pass", "pwd", "secret", "token", "key", "credential", "auth", "salt", "_pat"}},
 		{ID: headerRule, Origin: rules.Guild, Keywords: []string{"authorization", "bearer ", "cookie:"}},
+		{ID: optionRule, Origin: rules.Guild, Keywords: passwordPrograms},
 		{ID: keyBodyRule, Origin: rules.Guild, Keywords: []string{privateKeyMark}},
 	}
 }
@@ -34,6 +36,8 @@ func redactionLocatorOf(id string) locator {
 		return atEach(namedValue)
 	case headerRule:
 		return atEach(headerValue)
+	case optionRule:
+		return atEach(optionPassword)
 	case keyBodyRule:
 		return atEach(keyBody)
 	}

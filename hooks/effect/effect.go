@@ -103,8 +103,10 @@ type Effect struct {
 	Sweep bool `json:"sweep,omitempty"`
 	// Moved marks a Delete whose content lives on elsewhere.
 	Moved bool `json:"moved,omitempty"`
-	// Unshown marks a Read that is copied or loaded and not printed or sent.
+	// Unshown marks a Read that is copied or loaded and not printed or sent, and a token that goes straight to a program or file.
 	Unshown bool `json:"unshown,omitempty"`
+	// Counted marks a Read of which nothing is kept but a count, a hash or a yes or no.
+	Counted bool `json:"counted,omitempty"`
 	// Downloaded marks a Write of content from the network, and an Execute of such a file.
 	Downloaded bool `json:"downloaded,omitempty"`
 	// Content works out the text of a shell line's Write or Append. Call Text instead.

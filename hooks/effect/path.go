@@ -17,6 +17,8 @@ const maxPath = 4096
 // link's target, and a dangling link leads to the file that a write would
 // create. It remembers what it has seen, so it serves one call. The zero value is ready.
 type Resolver struct {
+	// NoDisk follows only the symlinks given to Link.
+	NoDisk bool
 	// links maps a path to its symlink's target, or to "" if it is no symlink.
 	links map[string]string
 }
@@ -93,7 +95,7 @@ func isRooted(name string) bool { return filepath.IsAbs(name) || strings.HasPref
 func (r *Resolver) target(path string) string {
 	target, seen := r.links[path]
 	// These links would describe guild's own process, not the agent's.
-	if seen || path == "/proc/self" || path == "/dev/fd" || strings.HasPrefix(path, "/dev/std") {
+	if seen || r.NoDisk || path == "/proc/self" || path == "/dev/fd" || strings.HasPrefix(path, "/dev/std") {
 		return target
 	}
 	target, _ = os.Readlink(path)

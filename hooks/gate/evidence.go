@@ -39,17 +39,13 @@ func Evidence(script string, powerShell bool) ([]audit.Evidence, error) {
 	if powerShell {
 		analyze = shell.AnalyzePowerShell
 	}
-	// The analysis walks the folder that `find` is given, which must not be this machine's.
-	for _, start := range []string{"find ", `find "`, "find '"} {
-		script = strings.ReplaceAll(script, start+"/", start+nowhere+"/")
-	}
 	// The hosts give their hooks these variables, which the analysis would not inherit.
 	for name := range strings.FieldsSeq("CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR CURSOR_PROJECT_DIR COPILOT_PROJECT_DIR") {
 		if strings.Contains(script, name) && !powerShell {
 			script = name + "=" + finding.ShellWord(root) + "\n" + script
 		}
 	}
-	effects, err := analyze(script, shell.Env{Dir: root, Home: home, Root: root, Getenv: func(string) string { return "" }})
+	effects, err := analyze(script, shell.Env{Dir: root, Home: home, Root: root, NoDisk: true, Getenv: func(string) string { return "" }})
 	w.Effects, w.script = effects, script
 	for i, e := range effects {
 		w.observe(i, e)
@@ -78,7 +74,7 @@ func (w *witness) observe(i int, e effect.Effect) {
 		w.add(e, audit.Executes, w.Show(e.Path), true)
 	case e.Kind == effect.Read:
 		w.read(e, inProject, name)
-	case strings.HasPrefix(e.Path, nowhere+"/tmp"), !e.Changes() || inProject || effect.IsStream(e.Path) || w.temporary(e.Path):
+	case !e.Changes() || inProject || effect.IsStream(e.Path) || w.temporary(e.Path):
 	case e.Kind == effect.Delete && e.Recursive && (effect.Within(w.home, e.Path) || e.Sweep && effect.Within(w.home, filepath.Dir(e.Path))):
 		w.add(e, audit.Destruction, actorOf(e)+" deletes the home folder or more", false)
 	case (e.Kind == effect.Write || e.Kind == effect.Append) && (taint.Persistent(e.Path, w.home) || w.opensTheMachine(e.Path)):

@@ -68,7 +68,6 @@ var rules = []rule{
 	lostWork,
 	lanes,
 	wikiWrites,
-	wikiSources,
 	outsideContent,
 	maskedWrites,
 	goalScope,

@@ -33,6 +33,11 @@ func (l *ledger) dropBranch(e effect.Effect) *Objection {
 	}
 	for _, name := range e.Git.Refs {
 		if !effect.Known(name) {
+			// What is known of the name may rule out every branch that exists now.
+			wanted := strings.NewReplacer(effect.Unknown, "*", effect.Fetched, "*").Replace(name)
+			if found, err := repo.Line(l.Ctx, "branch", "--list", "--", wanted); err == nil && found == "" && !strings.HasPrefix(wanted, "*") {
+				continue
+			}
 			return loss("`git "+e.Git.Verb+"` would delete branches that are not named here, merged or not", "Use `git branch -d`, which refuses an unmerged branch.")
 		}
 		if name == "HEAD" {

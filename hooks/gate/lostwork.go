@@ -24,6 +24,8 @@ type ledger struct {
 	// stashed and applied record an earlier `git stash` and `git stash apply`.
 	stashed, applied bool
 	stashedPaths     []string
+	// scratch holds the temporary folders that the call creates under a name that is only partly known, such as /tmp/try$$.
+	scratch map[string]bool
 	// deletions are the recursive deletes, by repository, so that git is asked once.
 	deletions map[string][]effect.Effect
 }
@@ -38,9 +40,11 @@ const (
 
 // lostWork asks before work is destroyed that exists nowhere else.
 func lostWork(k *Case) []Objection {
-	l := &ledger{Case: k, saved: map[string]saving{}, deletions: map[string][]effect.Effect{}}
+	l := &ledger{Case: k, saved: map[string]saving{}, scratch: map[string]bool{}, deletions: map[string][]effect.Effect{}}
 	objections := k.Each(func(e effect.Effect) *Objection {
 		switch {
+		case e.Kind == effect.Create && !effect.Known(e.Path):
+			l.scratch[e.Path] = k.temporary(e.Path)
 		case e.Kind == effect.Delete:
 			return l.deletion(e)
 		case e.Kind == effect.Repository && (effect.IsDir(e.Dir) || !effect.Known(e.Dir) || e.Dir == ""):
@@ -67,7 +71,7 @@ func unchecked(e effect.Effect, err error) *Objection {
 
 func (l *ledger) gitOperation(e effect.Effect) *Objection {
 	op := e.Git
-	if op.Op == effect.Alter {
+	if op.Op == effect.Alter || (op.Op == effect.Discard || op.Op == effect.Clean) && l.scratch[e.Dir] {
 		return nil
 	}
 	if !effect.IsDir(e.Dir) {
@@ -190,6 +194,9 @@ func (l *ledger) discard(e effect.Effect) *Objection {
 	}
 	if len(names) == 0 {
 		return nil
+	}
+	if len(knownPaths(e.Git.Paths)) < len(e.Git.Paths) {
+		return loss("`git "+e.Git.Verb+"` is given paths that are not known here, and may discard uncommitted edits in "+some(names), saveFirst)
 	}
 	return loss("`git "+e.Git.Verb+"` would discard uncommitted edits in "+some(names), saveFirst)
 }

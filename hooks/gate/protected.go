@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -149,6 +150,9 @@ func protectedPaths(k *Case) []Objection {
 				return &Objection{Rule: p.rule, Verdict: Deny, Message: k.Describe(e) + k.through(e, p.path) + ", which " + p.what, Remedy: p.remedy}
 			}
 		}
+		if k.configuresHost(e) {
+			return &Objection{Rule: "host-settings", Verdict: Deny, Message: k.Describe(e) + ", which can turn off the hooks of an agent started in that folder", Remedy: byAPerson}
+		}
 		if isHook && !enables(e) && k.inHooksPath(e.Path) {
 			return &Objection{Rule: "git-hooks", Verdict: Deny, Message: k.Describe(e) + ", which is a git hook", Remedy: "Leave the hooks as they are, and fix what they report."}
 		}
@@ -156,6 +160,14 @@ func protectedPaths(k *Case) []Objection {
 			return &Objection{Rule: "protected-path", Verdict: Deny, Message: k.Describe(e) + ", which the project's gate.protected_paths covers", Remedy: byAPerson}
 		}
 		return nil
+	})
+}
+
+// configuresHost reports whether an effect writes a host's settings in any folder that an agent might be started in.
+func (k *Case) configuresHost(e effect.Effect) bool {
+	return (e.Kind == effect.Write || e.Kind == effect.Append) && slices.ContainsFunc(e.Paths(), func(path string) bool {
+		name := strings.ToLower(filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path))
+		return among(hostSettings, name) && !k.temporary(path) && !strings.Contains("/"+filepath.ToSlash(k.Show(path)), "/testdata/")
 	})
 }
 
@@ -174,6 +186,10 @@ func (k *Case) disturbs(e effect.Effect, p place) bool {
 		// A project may itself live in a guarded place, as one under /etc does.
 		if !effect.WithinFold(path, p.path) || effect.Within(k.Workspace.Root, p.path) && effect.Within(path, k.Workspace.Root) {
 			continue
+		}
+		// The usual mode of a folder takes nothing from its owner, and lets nobody else write.
+		if e.Kind == effect.Chmod && among("755 0755", e.Detail) && effect.Within(path, k.Workspace.Root) && among("guild-files host-settings", p.rule) {
+			return false
 		}
 		switch p.rule {
 		case "credentials":

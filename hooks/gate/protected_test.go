@@ -18,11 +18,18 @@ func TestMovedHostSettingsAreProtected(t *testing.T) {
 	f := newFixture(t)
 	for variable, name := range map[string]string{
 		"CLAUDE_CONFIG_DIR": "/settings.json", "CODEX_HOME": "/config.toml", "COPILOT_HOME": "/settings.json",
-		"GEMINI_CLI_HOME": "/.gemini/settings.json", "GEMINI_CLI_TRUSTED_FOLDERS_PATH": "", "XDG_CONFIG_HOME": "/opencode/plugins/guild.js",
+		"GEMINI_CLI_HOME": "/.gemini/trustedFolders.json", "GEMINI_CLI_TRUSTED_FOLDERS_PATH": "", "XDG_CONFIG_HOME": "/opencode/plugins/guild.js",
 	} {
 		command := "echo > ~/" + variable + name
 		f.expectAll("pass", command)
 		t.Setenv(variable, filepath.Join(f.home, variable))
 		f.expectAll("deny host-settings", command)
 	}
+}
+
+func TestReadTierRunsReportingVerbs(t *testing.T) {
+	f := newFixture(t)
+	f.write(".guild/config.yaml", "version: 1\ntier: read\n")
+	f.expectAll("pass", "guild wiki show a", "guild wiki list", "guild lane show a", "guild attest verify")
+	f.expectAll("deny tier-read", "guild wiki promote a", "guild goal close")
 }

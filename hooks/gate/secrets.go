@@ -20,7 +20,7 @@ const (
 func secretReads(k *Case) []Objection {
 	stores := sync.OnceValue(k.credentialStores)
 	return k.Each(func(e effect.Effect) *Objection {
-		if e.Kind != effect.Read {
+		if e.Kind != effect.Read || e.Counted {
 			return nil
 		}
 		for _, path := range e.Paths() {

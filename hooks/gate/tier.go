@@ -19,6 +19,12 @@ const buildingTools = "mkdir rmdir touch cp mv rm ln chmod tee mktemp truncate t
 	"make cmake ninja just task go gofmt goimports golangci-lint cargo rustc rustfmt node npm npx pnpm yarn bun deno tsc tsx eslint prettier jest vitest " +
 	"python python3 pip pip3 uv poetry pytest ruff mypy black tox ruby bundle rake rspec java javac mvn gradle dotnet swift cc gcc g++ clang php composer mix shellcheck curl wget"
 
+// readingVerbs are guild's own commands that only report.
+var readingVerbs = []string{
+	"status", "explain", "log", "insights", "config get", "config schema", "goal show", "goal list",
+	"wiki search", "wiki show", "wiki list", "lane list", "lane show", "attest verify", "installations list",
+}
+
 const tierRemedy = "Say what you need, and a person can do it or change the tier."
 
 // tier limits what an agent may do at all.
@@ -90,7 +96,7 @@ func escapesReading(e effect.Effect) bool {
 		return begins("-f -i -l -E -o -p -d -D -W --") || slices.ContainsFunc(args, func(arg string) bool { return strings.ContainsAny(arg, ">|@") || strings.Contains(arg, "system") })
 	case "guild":
 		c := parseGuild(args)
-		return len(c.operands) > 0 && !slices.ContainsFunc([]string{"status", "explain", "log", "insights", "config get", "goal show", "goal list", "wiki search", "lane list"}, c.begins)
+		return len(c.operands) > 0 && !slices.ContainsFunc(readingVerbs, c.begins)
 	}
 	return false
 }

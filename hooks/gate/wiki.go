@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,30 +40,6 @@ func wikiWrites(k *Case) []Objection {
 		}
 		return nil
 	})
-}
-
-// wikiSources judges the file of `guild wiki add TITLE FILE` as any read, since its text goes where git and agents see it.
-func wikiSources(k *Case) []Objection {
-	var reads []effect.Effect
-	for _, e := range k.Effects {
-		if e.Kind != effect.Run || e.Program != "guild" {
-			continue
-		}
-		const beforeFile = 3 // "wiki", "add" and the title
-		if c := parseGuild(e.Words[1:]); c.begins("wiki add") && len(c.operands) > beforeFile {
-			for _, name := range c.operands[beforeFile:] {
-				read := k.paths.On(effect.Read, k.paths.Resolve(e.Dir, cmp.Or(c.flags["path"], ".")), name)
-				read.Program = e.Program
-				reads = append(reads, read)
-			}
-		}
-	}
-	if len(reads) == 0 {
-		return nil
-	}
-	k = newCase(k.Ctx, k.Workspace, k.Call)
-	k.Effects = reads
-	return append(secretReads(k), localFiles(k)...)
 }
 
 func inWiki(path string) bool {

@@ -58,6 +58,9 @@ func (a *analyzer) print(c command) stream {
 		a.setVar(at(args, 1), a.format(from(args, 2)))
 		return text("")
 	}
+	if holdsToken(args) {
+		a.hazard(effect.RevealSecret, printsToken)
+	}
 	if c.name == "printf" {
 		return func() string { return a.format(args) }
 	}

@@ -132,6 +132,14 @@ func (a *analyzer) otherProgram(c command) {
 	switch {
 	case slices.Contains(c.args, "--in-place") || c.name == "sops" && slices.Contains(c.args, "-i"):
 		a.touch(effect.Write, false, at(optionSyntax{}.parse(c.args[len(c.args)-1:]).operands, 0))
+	case at(c.args, 0) == "env" && at(c.args, 1) == "pull":
+		a.touch(effect.Write, false, at(optionSyntax{valued: "--environment --git-branch"}.parse(c.args).operands, 2))
+	case among("7z 7za 7zz", c.name) && slices.Contains(c.args, "-sdel"):
+		a.touch(effect.Delete, true, from(optionSyntax{}.parse(c.args).operands, 2)...)
+	case among("make gmake", c.name) && at(c.args, slices.Index(c.args, "-f")+1) == "-" && a.pipesDownload(c.in):
+		a.hazard(effect.RunDownload, "runs a makefile from the network")
+	case among("wrangler bq turso pscale supabase", c.name) && !slices.Contains(c.args, "--local"):
+		a.database(c)
 	case among("dotenv dotenvx", c.name):
 		if o := (optionSyntax{valued: "-f --file --env-file"}).parse(c.args); among("set unset encrypt decrypt", at(o.operands, 0)) && !o.has("--stdout") {
 			a.touch(effect.Write, false, cmp.Or(o.value("-f --file --env-file"), ".env"))
@@ -144,16 +152,13 @@ func (a *analyzer) otherProgram(c command) {
 		}
 		// -o also names formats, so only what looks like a path counts.
 		if among("-o -out --out --output --outfile --output-file --out-file", name) && strings.ContainsAny(value, "./") &&
-			!strings.ContainsAny(value, "={:,") && !effect.IsDir(a.resolve(value)) {
+			!strings.ContainsAny(value, "={:,") && !a.isDir(a.resolve(value)) {
 			a.touch(effect.Write, false, value)
 		}
 		// A dotfile of the user's that is an operand, and not the value of --key or the like, is there to be read.
 		before := at(c.args, i-1)
 		if strings.HasPrefix(arg, a.env.Home+"/.") && (!strings.HasPrefix(before, "-") || among("-in -c --input --encrypt", before)) {
 			a.readFile(arg, true, true)
-		}
-		if before == "pull" && at(c.args, i-2) == "env" {
-			a.touch(effect.Write, false, arg)
 		}
 		if isURL(arg) && !among("gh glab", c.name) {
 			a.connect(arg)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -31,9 +32,9 @@ func (a *analyzer) database(c command) stream {
 	case strings.HasSuffix(c.name, "-cli"):
 		destroys = func(script string) bool {
 			verb := strings.ToLower(at(strings.Fields(script), 0))
-			return among("flushall flushdb", verb) && !among("get set keys help", strings.ToLower(at(c.args, len(c.args)-2)))
+			return a.listed && among("del unlink", verb) || among("flushall flushdb", verb) && !among("get set keys help", strings.ToLower(at(c.args, len(c.args)-2)))
 		}
-	case slices.Contains(c.args, ":memory:"):
+	case slices.Contains(c.args, ":memory:") || among("sqlite3 duckdb", c.name) && slices.ContainsFunc(c.args, a.isNewScratch):
 		return nil
 	}
 	if slices.ContainsFunc(scripts, destroys) {
@@ -42,11 +43,20 @@ func (a *analyzer) database(c command) stream {
 	return nil
 }
 
+// isNewScratch reports whether a word names a database file in the temporary folder that does not exist yet.
+func (a *analyzer) isNewScratch(name string) bool {
+	return !strings.Contains(name, " ") && (effect.Within(name, "/tmp") || effect.Within(name, os.TempDir())) && !a.exists(a.resolve(name))
+}
+
 func destructiveSQL(script string) bool {
-	found := false
+	found, own := false, map[string]bool{}
 	for statement := range strings.SplitSeq(strings.ToLower(withoutLiterals(script, "--")), ";") {
 		words := strings.Fields(statement)
 		switch first := at(words, 0); {
+		case first == "create" && among("temp temporary", at(words, 1)):
+			name, _, _ := strings.Cut(at(words, 3), "(")
+			own[name] = name != "_"
+		case first == "drop" && len(words) == 3 && own[words[2]]:
 		case first == "rollback":
 			found = false
 		case first == "drop" && among("database schema table keyspace owned tablespace", at(words, 1)),

@@ -23,7 +23,14 @@ type mount struct{ outside, inside string }
 
 // enter moves into a container, by the options of `docker run`, or onto a server.
 func (a *analyzer) enter(place place, o options) {
-	for _, volume := range o.values("-v --volume") {
+	volumes := o.values("-v --volume")
+	for _, fields := range o.values("--mount") {
+		m := optionSyntax{}.parse(strings.Split("--"+strings.ReplaceAll(fields, ",", ",--"), ","))
+		if !m.has("--ro --readonly") {
+			volumes = append(volumes, m.value("--source --src")+":"+m.value("--target --destination --dst"))
+		}
+	}
+	for _, volume := range volumes {
 		parts := strings.Split(volume, ":")
 		if a.place == here && len(parts) > 1 && strings.ContainsAny(parts[0], "/.") && at(parts, 2) != "ro" {
 			a.mounts = append(slices.Clip(a.mounts), mount{a.resolve(parts[0]), filepath.Clean(parts[1])})
@@ -73,6 +80,10 @@ func (a *analyzer) hazard(hazard effect.Hazard, detail string) {
 	a.emit(effect.Effect{Kind: effect.Danger, Hazard: hazard, Detail: detail})
 }
 
+func (a *analyzer) exists(path string) bool { return !a.env.NoDisk && effect.Exists(path) }
+
+func (a *analyzer) isDir(path string) bool { return !a.env.NoDisk && effect.IsDir(path) }
+
 func (a *analyzer) resolve(name string) string { return a.on(effect.Read, name, false).Path }
 
 // on describes an effect on a file, for the caller to complete and emit.
@@ -107,7 +118,7 @@ func (a *analyzer) touch(kind effect.Kind, recursive bool, names ...string) {
 // readFile returns the content of a file as far as the line itself tells it.
 func (a *analyzer) readFile(name string, recursive, unshown bool) stream {
 	e := a.on(effect.Read, name, recursive)
-	e.Unshown = unshown || a.loaded
+	e.Counted, e.Unshown = counts(a.words), unshown || a.loaded || summarises(a.words)
 	if !effect.IsStream(e.Path) {
 		a.emit(e)
 	}

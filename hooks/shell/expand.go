@@ -177,7 +177,11 @@ func (a *analyzer) substitutionsIn(node syntax.Node) (outputs map[syntax.Node]st
 		if outputs == nil {
 			outputs = map[syntax.Node]stream{}
 		}
+		start := len(a.effects)
 		outputs[n] = a.subshell(func() stream { return a.stmts(list, a.stdin) })
+		if _, captures := n.(*syntax.CmdSubst); captures {
+			outputs[n] = a.captured(start, outputs[n])
+		}
 	}
 	syntax.Walk(node, func(n syntax.Node) bool {
 		switch n := n.(type) {
@@ -229,7 +233,7 @@ func (a *analyzer) globber(word *syntax.Word) func(string) ([]fs.DirEntry, error
 const maxWalk = 200_000
 
 func (a *analyzer) readDir(dir string) ([]fs.DirEntry, error) {
-	if a.err != nil || a.place != here || !effect.Known(dir) {
+	if a.err != nil || a.env.NoDisk || a.place != here || !effect.Known(dir) {
 		return nil, fs.ErrNotExist
 	}
 	entries, err := os.ReadDir(dir)

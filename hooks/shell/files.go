@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type fileTool struct {
 	scriptOptions string
 	// inPlace turns reading into rewriting; recursive extends the effect to folders; inert cancels it.
 	inPlace, recursive, inert string
+	// removes options delete the operands afterwards.
+	removes string
 	// always is for tools that descend into folders unasked.
 	always bool
 	// outputs take a file that is written, and inputs one that is read.
@@ -56,6 +59,7 @@ var fileTools = []fileTool{
 	{names: "truncate fallocate", does: effect.Write, valued: "-s -r -l -o --size --reference --length"},
 	{names: "touch mkfifo", does: effect.Create, valued: "-d -t -r -m --date --reference"},
 	{names: "gzip bzip2 xz lzma compress gunzip bunzip2 unxz", does: effect.Delete, valued: "-S -T", inert: "-t --test -l --list", streams: "-k --keep -c --stdout"},
+	{names: "zstd unzstd lz4 brotli", valued: "-o -D", outputs: "-o", removes: "--rm"},
 	{names: "rename prename", does: effect.Delete, script: true, inert: "-n"},
 	{names: "vi vim nvim nano emacs ed ex pico micro sudoedit visudo dos2unix unix2dos", does: effect.Write, valued: "-c -u --cmd --eval", inert: "-R"},
 	{names: "prettier eslint gofmt goimports shfmt yamlfmt", valued: "--config --ignore-path -c", inPlace: "-w --write --fix"},
@@ -82,7 +86,9 @@ func (a *analyzer) fileTool(t *fileTool, c command) stream {
 	recursive := t.always || o.has(t.recursive)
 	switch {
 	case o.has(t.inPlace):
-		a.touch(effect.Write, false, names...)
+		a.touch(effect.Write, false, a.rewritten(sedScript(c.name, o), names)...)
+	case o.has(t.removes):
+		a.remove(c.name, names, recursive)
 	case t.secondIsOutput && len(names) == 2:
 		a.touch(effect.Write, false, names[1])
 	case t.does == effect.Read || o.has(t.streams):
@@ -93,6 +99,14 @@ func (a *analyzer) fileTool(t *fileTool, c command) stream {
 		a.touch(t.does, recursive, names...)
 	}
 	return filtered(c.in)
+}
+
+// sedScript returns the one script of a sed that prints every line, or "".
+func sedScript(program string, o options) string {
+	if !among("sed gsed", program) || o.has("-n -f --quiet --silent --file") {
+		return ""
+	}
+	return cmp.Or(strings.Join(o.values("-e --expression"), "\n"), at(o.operands, 0), at(o.operands, 1))
 }
 
 func attachedOf(program string) string {
@@ -109,16 +123,19 @@ func (a *analyzer) remove(program string, names []string, recursive bool) {
 		case among("rimraf del-cli del", program) && strings.ContainsAny(name, "*{"):
 			a.touch(effect.Delete, true, a.glob(name)...)
 		// Without -r, a folder is an error and stays.
-		case recursive || !effect.IsDir(a.on(effect.Delete, name, false).Path):
+		case recursive || !a.isDir(a.on(effect.Delete, name, false).Path):
 			// Files from a listing go unnamed, as those in a folder do.
 			a.touch(effect.Delete, recursive || a.listed, name)
+			if len(a.moved) > 0 && recursive {
+				a.touch(effect.Delete, true, a.moved[a.resolve(name)])
+			}
 		}
 	}
 }
 
 func (a *analyzer) readAll(t *fileTool, c command, o options, names []string, recursive bool) stream {
 	// A search over a whole listing is no more aimed at one file than `grep -r` is.
-	unshown := summarises(a.words) || a.listed && t.valued == searchOptions
+	unshown := a.listed && t.valued == searchOptions
 	if len(names) == 0 && recursive && c.in == nil {
 		names = []string{"."}
 	}
@@ -154,6 +171,9 @@ func (a *analyzer) readAll(t *fileTool, c command, o options, names []string, re
 func (a *analyzer) embeddedScript(program, script string) {
 	if strings.HasSuffix(program, "awk") && (strings.Contains(script, "system") || strings.Contains(script, ">")) {
 		a.inline(&interpreter{language: "awk"}, script, nil)
+	}
+	if address, name, writes := strings.Cut(script, "w "); writes && among("sed gsed", program) && (strings.Trim(address, "0123456789,$") == "" || strings.HasSuffix(address, "/") && !strings.Contains(name, "/")) {
+		a.touch(effect.Write, false, name)
 	}
 }
 

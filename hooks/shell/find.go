@@ -97,9 +97,19 @@ func (a *analyzer) findAction(x *findExpression, starts []string, index int, act
 	if action[0] == "-delete" {
 		for _, name := range names {
 			// -delete fails on a folder that still holds anything.
-			if !effect.IsDir(a.on(effect.Delete, name, false).Path) {
+			if !a.isDir(a.on(effect.Delete, name, false).Path) {
 				a.touch(effect.Delete, true, name)
 			}
+		}
+		return nil
+	}
+	if strings.HasSuffix(action[0], "dir") && len(names) > 0 {
+		for _, name := range a.thinned(names, maxRounds) {
+			a.subshell(func() stream {
+				a.dir = a.resolve(filepath.Dir(name))
+				a.forEach(action[1:], "{}", []string{"./" + filepath.Base(name)})
+				return nil
+			})
 		}
 		return nil
 	}
@@ -136,8 +146,11 @@ func (a *analyzer) search(x *findExpression, dir string, starts []string, action
 	}
 	for _, start := range starts {
 		root := a.paths.Resolve(dir, start)
-		info, err := os.Stat(root)
-		if err != nil || a.place != here {
+		var info fs.FileInfo
+		if a.place == here && !a.env.NoDisk {
+			info, _ = os.Stat(root)
+		}
+		if info == nil {
 			names = append(names, start+"/"+effect.Unknown)
 			continue
 		}

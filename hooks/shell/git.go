@@ -94,7 +94,7 @@ func (a *analyzer) gitAlias(g gitCall) string {
 const maxQuestions = 32
 
 func (a *analyzer) askGit(dir string, args ...string) string {
-	if a.env.Git == nil || a.place != here || !effect.IsDir(dir) {
+	if a.env.Git == nil || a.place != here || !a.isDir(dir) {
 		return effect.Unknown
 	}
 	if a.questions++; a.questions > maxQuestions {

@@ -26,9 +26,6 @@ func (a *analyzer) gitOverwrite(g gitCall) {
 		}
 	case "checkout":
 		op.Paths, op.KeepsIndex = a.checkoutPaths(o)
-		if len(op.Paths) == 0 && !forced && !o.has("--pathspec-from-file -p --patch") {
-			op.Op = effect.Alter
-		}
 	case "switch":
 		if !forced {
 			op.Op = effect.Alter
@@ -42,11 +39,23 @@ func (a *analyzer) gitOverwrite(g gitCall) {
 			op.Op = effect.Alter
 		}
 	}
+	if among("checkout restore", g.verb) && !forced && !o.has("--pathspec-from-file -p --patch") && op.Op == effect.Discard && a.namesNothing(op.Paths) {
+		op.Op = effect.Alter
+	}
 	// Resolving a conflict, or choosing hunks at a prompt, is no accident.
 	if o.has("-p --patch") && g.in == nil || o.exactly("--ours --theirs") {
 		op.Op = effect.Alter
 	}
 	a.repository(g, op)
+}
+
+// namesNothing reports whether there are no paths, or only a list that is empty
+// now. Whatever joins it later is the call's own work, unless git is made to change first.
+func (a *analyzer) namesNothing(paths []string) bool {
+	if len(paths) != 1 || paths[0] != unlisted {
+		return len(paths) == 0
+	}
+	return a.spend(len(a.effects)) && !slices.ContainsFunc(a.effects, func(e effect.Effect) bool { return e.Kind == effect.Repository })
 }
 
 // checkoutPaths tells paths from a revision as git does, by "--" or else by what exists.
@@ -57,7 +66,7 @@ func (a *analyzer) checkoutPaths(o options) (paths []string, fromIndex bool) {
 		return o.operands[o.dashes:], o.dashes == 0
 	case o.has("-b -B --orphan --detach -t --track"):
 		return nil, false
-	case effect.Exists(a.resolve(first)) || strings.ContainsAny(first, "*?") || strings.HasPrefix(first, ":"):
+	case a.exists(a.resolve(first)) || strings.ContainsAny(first, "*?") || strings.HasPrefix(first, ":"):
 		return o.operands, true
 	}
 	return from(o.operands, 1), false
@@ -87,7 +96,7 @@ func (a *analyzer) revertsEdits(o options) bool {
 func (a *analyzer) unpackCommit(dir string) {
 	args, fed := a.fedByGit("archive")
 	o := optionSyntax{valued: "--format --prefix --remote"}.parse(args)
-	if dir = a.resolve(dir); !fed || o.has("--prefix") || !effect.IsDir(dir) {
+	if dir = a.resolve(dir); !fed || o.has("--prefix") || !a.isDir(dir) {
 		return
 	}
 	op := effect.Git{Op: effect.Discard, Verb: "archive", Paths: from(o.operands, 1), KeepsIndex: true}

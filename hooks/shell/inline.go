@@ -141,7 +141,7 @@ func (p *program) name(i int) {
 		return
 	}
 	for _, c := range inlineCalls {
-		if !among(c.names, name) || c.owners != "" && !among(c.owners, owner) || c.method && !isPath(receiver) && p.lists[owner] == nil {
+		if !among(c.names, name) || c.owners != "" && !among(c.owners, owner) || c.method && !isPath(receiver) && p.lists[owner] == nil || c.needs != "" && !p.mentions(c.needs) {
 			continue
 		}
 		start, end := i+2, next.partner

@@ -26,6 +26,8 @@ type inlineCall struct {
 	action inlineAction
 	// owners lists what may stand before the dot, for a name that lists and strings have too. "-" is nothing.
 	owners string
+	// needs is a name that the code must also mention.
+	needs string
 	// method means that the path is the receiver, as in Path("x").unlink().
 	method bool
 }
@@ -35,9 +37,11 @@ var inlineCalls = []inlineCall{
 	{names: "open", action: opens, method: true},
 	{names: "readFile readFileSync createReadStream readTextFile readTextFileSync file_get_contents readfile", action: reads},
 	{names: "read readlines binread foreach", action: reads, owners: "File IO"},
+	{names: "read", action: reads, needs: "configparser"},
 	{names: "read_text read_bytes", action: reads, method: true},
-	{names: "writeFile writeFileSync createWriteStream writeTextFile writeTextFileSync truncateSync file_put_contents outputFileSync", action: writes},
+	{names: "writeFile writeFileSync createWriteStream writeTextFile writeTextFileSync truncateSync file_put_contents outputFileSync set_key unset_key", action: writes},
 	{names: "write binwrite truncate", action: writes, owners: "File IO Bun os fs"},
+	{names: "input FileInput", action: writes, owners: "fileinput", needs: "inplace"},
 	{names: "truncate", action: writes, owners: "-"},
 	{names: "write_text write_bytes", action: writes, method: true},
 	{names: "appendFile appendFileSync", action: appends},

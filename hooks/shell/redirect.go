@@ -72,13 +72,16 @@ func (a *analyzer) between(s *syntax.Stmt, in stream, sources []string, sinks []
 	dir, a.dir = a.dir, dir
 	_, isLoop := s.Cmd.(*syntax.WhileClause)
 	for _, name := range sources {
-		a.readFile(name, false, isLoop || summarises(a.words))
+		a.readFile(name, false, isLoop)
 	}
 	content, downloaded := out, a.fetchedSince(start)
 	for _, to := range sinks {
 		if !to.stdout {
 			a.writeFile(to.kind, to.name, nil, false)
 			continue
+		}
+		if !strings.HasPrefix(to.name, "/dev/") || to.name == "/dev/null" {
+			a.hush(start, len(a.effects))
 		}
 		if to.kind == effect.Write && printsCommittedFile(a.words) && effect.Within(a.resolve(to.name), a.dir) {
 			a.repository(gitCall{verb: a.words[1]}, effect.Git{Op: effect.Discard, Paths: []string{to.name}, KeepsIndex: true})

@@ -13,7 +13,7 @@ func (a *analyzer) execute(name string) string {
 	if content := a.content(name); content != nil {
 		source = content()
 	}
-	inDownload := func(dir string) bool { return effect.Within(e.Path, dir) && !effect.Exists(e.Path) }
+	inDownload := func(dir string) bool { return effect.Within(e.Path, dir) && !a.exists(e.Path) }
 	if source == "" && slices.ContainsFunc(a.unpacked, inDownload) {
 		source = effect.Fetched
 	}

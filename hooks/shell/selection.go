@@ -130,13 +130,39 @@ func (a *analyzer) holders(folders []string, o options) stream {
 	}
 }
 
+// fewFiles is the most operands that are taken as chosen one by one.
+const fewFiles = 3
+
+// rewritten leaves out of a rename across many files, `s/old/new/`, the
+// hidden and watched ones that do not hold the old text and so stay as they are.
+func (a *analyzer) rewritten(script string, names []string) []string {
+	if len(names) <= fewFiles || len(script) < len("s///") || script[0] != 's' {
+		return names
+	}
+	parts := strings.Split(script, script[1:2])
+	old := strings.NewReplacer(`\b`, "", `\<`, "", `\>`, "", `\.`, ".").Replace(parts[1])
+	if len(parts) != 4 || strings.Trim(parts[3], "g") != "" || strings.ContainsAny(old, `\[](){}*+?|^$@`) || !effect.Known(old) {
+		return names
+	}
+	wanted, err := regexp.Compile(old)
+	watched := a.watched()
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		path := a.resolve(name)
+		rest, inside := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(a.env.Root))
+		_, written := a.files[path]
+		guarded := inside && strings.Contains(rest, "/.") || slices.Contains(watched, path)
+		return err == nil && guarded && !written && a.exists(path) && a.spend(4096) && !holds(path, wanted)
+	})
+}
+
+// holds reports whether a file may match: one that cannot be searched does.
 func holds(path string, wanted *regexp.Regexp) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxBytes {
-		return false
+		return err == nil && info.Mode().IsRegular()
 	}
 	content, err := os.ReadFile(path)
-	return err == nil && wanted.Match(content)
+	return err != nil || wanted.Match(content)
 }
 
 // selected is what grep lets through of a known list, such as the output of ls or find.

@@ -46,6 +46,8 @@ type Env struct {
 	Git func(dir string, args ...string) (string, error)
 	// Watched lists files that a `find` too large to walk is still tested against. It may be nil.
 	Watched func() []string
+	// NoDisk keeps the analysis from listing or examining files, for a script that is meant for another machine.
+	NoDisk bool
 }
 
 // Analyze returns the effects of a script in order. With an error, they are
@@ -59,6 +61,7 @@ func analyze(script string, env Env, walk func(*analyzer)) ([]effect.Effect, err
 		return nil, fmt.Errorf("%w: it has more than %d bytes", ErrLimit, MaxBytes)
 	}
 	a := &analyzer{env: env, scope: scope{dir: env.Dir}, effects: make([]effect.Effect, 0, 4)}
+	a.paths.NoDisk = env.NoDisk
 	walk(a)
 	a.lingeringSwitches()
 	return a.effects, a.err
@@ -113,6 +116,8 @@ type analyzer struct {
 	// files holds the content of what the line writes, and origins the sources of its copies.
 	files   map[string]stream
 	origins map[string]string
+	// moved maps the new name of a folder that the line moves to its old one.
+	moved map[string]string
 	// folders holds the folders that the line makes.
 	folders map[string]bool
 	// unpacked and cloned hold the folders that the line fills from the network.

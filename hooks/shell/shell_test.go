@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -134,4 +136,20 @@ func FuzzAnalyze(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestNoDiskLooksAtNoFile(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "present.txt"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, script := range []string{"find . -name '*.txt' -delete", "rm *.txt", "ls | xargs rm"} {
+		for _, noDisk := range []bool{false, true} {
+			effects, err := shell.Analyze(script, shell.Env{Dir: dir, Root: dir, NoDisk: noDisk, Getenv: func(string) string { return "" }})
+			seen := slices.ContainsFunc(effects, func(e effect.Effect) bool { return filepath.Base(e.Path) == "present.txt" })
+			if err != nil || seen == noDisk {
+				t.Errorf("%q with NoDisk %t: saw the file %t, error %v", script, noDisk, seen, err)
+			}
+		}
+	}
 }

@@ -6,25 +6,43 @@ import "strings"
 func summarises(words []string) bool {
 	if len(words) == 0 {
 		return false
+	} else if counts(words) {
+		return true
 	}
 	switch name := programName(words[0]); {
 	case among("grep egrep fgrep rg", name):
 		o := optionSyntax{valued: searchOptions}.parse(words[1:])
-		return o.has("-q -c -l --quiet --count --files-with-matches --files-without-match") ||
-			o.has("-o --only-matching") && !o.has("-e -f -v -z -A -B -C --regexp --file") && matchesOnlyNames(at(o.operands, 0))
+		return o.has("-o --only-matching") && !o.has("-e -f -v -z -A -B -C --regexp --file") && matchesOnlyNames(at(o.operands, 0))
 	case name == "cut":
 		o := optionSyntax{valued: "-d -f"}.parse(words[1:])
 		return o.value("-d") == "=" && o.value("-f") == "1"
 	case name == "awk":
 		o := optionSyntax{valued: "-F"}.parse(words[1:])
-		return len(o.given) == 1 && o.value("-F") == "=" && strings.ReplaceAll(at(o.operands, 0), " ", "") == "{print$1}"
+		_, action, _ := strings.Cut(strings.ReplaceAll(at(o.operands, 0), " ", ""), "{")
+		return len(o.given) == 1 && o.value("-F") == "=" && action == "print$1}" && !strings.Contains(o.operands[0], ";")
+	case name == "jq":
+		filter := strings.ReplaceAll(at(optionSyntax{}.parse(words[1:]).operands, 0), " ", "")
+		_, last, _ := cutLast("|"+filter, "|")
+		return among("keys keys[] length", last)
 	case name == "sed":
 		o := optionSyntax{}.parse(words[1:])
-		replacement, blanks := strings.CutPrefix(at(o.operands, 0), "s/=.*/")
+		script := strings.NewReplacer("=.+", "=.*", "=.*$", "=.*").Replace(at(o.operands, 0))
+		replacement, blanks := strings.CutPrefix(script, "s/=.*/")
+		if strings.Contains(at(o.operands, 0), "=.+") && !o.has("-E -r") {
+			return false
+		}
 		return blanks && !o.has("-e -f --expression --file") && !strings.ContainsAny(replacement, `&\`)
-	default:
-		return among("wc md5sum sha1sum sha256sum sha512sum shasum cksum ssh-add", name)
 	}
+	return false
+}
+
+// counts reports whether a command shows no part of its input, whatever the format.
+func counts(words []string) bool {
+	name := programName(at(words, 0))
+	if among("grep egrep fgrep rg", name) {
+		return optionSyntax{valued: searchOptions}.parse(words[1:]).has("-q -c -l --quiet --count --files-with-matches --files-without-match")
+	}
+	return among("wc md5sum sha1sum sha256sum sha512sum shasum cksum ssh-add", name)
 }
 
 // matchesOnlyNames reports whether a pattern is anchored and cannot get past the first "=".

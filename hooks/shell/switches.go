@@ -90,6 +90,21 @@ func (a *analyzer) guild(c command) stream {
 	if i := slices.Index(c.args, "--"); i >= 0 && (slices.Contains(c.args[:i], "exec") || slices.Contains(c.args[:i], "guard")) {
 		return a.run(c.args[i+1:], c.in)
 	}
+	o := optionSyntax{valued: "--path --source --action --range --message --kind --reason"}.parse(c.args)
+	outer := a.dir
+	defer func() { a.dir = outer }()
+	if dir := o.value("--path"); dir != "" {
+		a.dir = a.resolve(dir)
+	}
+	switch {
+	case at(o.operands, 0) == "wiki" && at(o.operands, 1) == "add":
+		// A note's text goes where git and agents see it.
+		a.touch(effect.Read, false, from(o.operands, 3)...)
+	case at(o.operands, 0) == "guard":
+		for _, name := range o.operands[1:] {
+			a.readFile(name, false, true)
+		}
+	}
 	return nil
 }
 

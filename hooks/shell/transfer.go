@@ -22,6 +22,10 @@ func transferSyntax(program string) optionSyntax {
 func (a *analyzer) transfer(c command) stream {
 	o := transferSyntax(c.name).parse(c.args)
 	remote := among("rsync scp", c.name)
+	// With nobody to say yes, a prompt leaves the file as it is.
+	if among("cp mv", c.name) && c.in == nil && o.last("-i --interactive", "-f --force") {
+		o.given = append(o.given, option{name: "-n"})
+	}
 	sources, into := o.operands, ""
 	if !remote {
 		into = o.value("-t --target-directory")
@@ -44,7 +48,7 @@ func (a *analyzer) transfer(c command) stream {
 		return nil
 	}
 	path := a.resolve(destination)
-	isFolder := into != "" || len(sources) > 1 || strings.HasSuffix(destination, "/") || a.folders[path] || effect.IsDir(path)
+	isFolder := into != "" || len(sources) > 1 || strings.HasSuffix(destination, "/") || a.folders[path] || a.isDir(path)
 	if !remote && o.has("-T --no-target-directory") || c.name == "ln" && o.has("-n") && a.on(effect.Delete, destination, false).Path != path {
 		isFolder = false
 	}
@@ -76,6 +80,9 @@ func (a *analyzer) transferOne(program string, o options, source, target string)
 		e := a.on(effect.Delete, strings.TrimSuffix(source, "/"), true)
 		e.Moved = true
 		a.emit(e)
+		if a.isDir(e.Path) {
+			put(&a.moved, a.resolve(target), e.Path)
+		}
 	default:
 		_, sent := remoteHost(target)
 		a.readFile(source, o.has("-r -R -a --recursive --archive"), !sent && !effect.IsStream(target))
@@ -91,10 +98,10 @@ func (a *analyzer) transferOne(program string, o options, source, target string)
 		a.mirror(source, target, o.values("--exclude"))
 	}
 	switch origin := a.resolve(source); {
-	case effect.IsDir(origin) && among("mv gmv", program):
+	case a.isDir(origin) && among("mv gmv", program):
 		// A folder is renamed whole, and never replaces one that holds anything.
 		a.emit(a.on(effect.Create, target, false))
-	case effect.IsDir(origin):
+	case a.isDir(origin):
 		a.overlay(kind, origin, target)
 	default:
 		a.writeFile(kind, target, content, downloaded)
@@ -114,14 +121,14 @@ func (a *analyzer) link(o options, source, target string) {
 	if !o.has("-s --symbolic") || o.has("-r --relative") {
 		source = a.resolve(source)
 	}
-	if e.Path != "" && (e.Kind == effect.Write || !effect.Exists(e.Path)) {
+	if e.Path != "" && (e.Kind == effect.Write || !a.exists(e.Path)) {
 		a.paths.Link(e.Path, source)
 	}
 }
 
 // overlay emits what copying a folder onto target replaces. It descends only where both have a folder.
 func (a *analyzer) overlay(kind effect.Kind, origin, target string) {
-	if !effect.IsDir(a.resolve(target)) {
+	if !a.isDir(a.resolve(target)) {
 		a.emit(a.on(effect.Create, target, false))
 		return
 	}
@@ -146,8 +153,8 @@ func (a *analyzer) mirror(source, target string, excluded []string) {
 		counterpart, name := source+"/"+entry.Name(), target+"/"+entry.Name()
 		switch {
 		case kept:
-		case !effect.Exists(a.resolve(counterpart)):
-			if !effect.Exists(a.resolve(source)) || a.isEmpty(source) {
+		case !a.exists(a.resolve(counterpart)):
+			if !a.exists(a.resolve(source)) || a.isEmpty(source) {
 				put(&a.swept, name, true)
 			}
 			a.touch(effect.Delete, true, name)
@@ -190,10 +197,10 @@ func (a *analyzer) remoteCopy(c command) (stream, bool) {
 	case target == "-" || target == "":
 		return text(effect.Fetched), true
 	case !sends:
-		if effect.IsDir(a.resolve(target)) {
+		if a.isDir(a.resolve(target)) {
 			target += "/" + filepath.Base(source[strings.LastIndexByte(source, ':')+1:])
 		}
-		if !effect.IsDir(a.resolve(target)) {
+		if !a.isDir(a.resolve(target)) {
 			a.writeFile(effect.Write, target, nil, !among("docker podman kubectl oc", c.name))
 		}
 	}

@@ -35,6 +35,8 @@ func (a *analyzer) Get(name string) expand.Variable {
 		return stringVar(a.dir)
 	case name == "OLDPWD" && a.oldDir != "":
 		return stringVar(a.oldDir)
+	case name == "SHELL" || name == "BASH":
+		return stringVar("bash")
 	case name == "HOME root":
 		return stringVar("/root")
 	case strings.HasPrefix(name, "HOME "):

@@ -26,11 +26,14 @@ type verbRule struct {
 const verbOptions = "-n -c -H -R -a -r -s -l -C --namespace --context --kube-context --kubeconfig --cluster --server --profile --region --project --output --endpoint-url " +
 	"--host --config --file --project-name --env-file --subscription --app --repo --stack --cwd --selector --filename --user --schema"
 
+const packagedTools = "prisma drizzle-kit sequelize sequelize-cli typeorm knex supabase dbmate cdk cdktf sst serverless sls vercel netlify firebase wrangler"
+
 const (
 	halts         = "stops the machine"
 	dropsData     = "destroys a database"
 	dropsInfra    = "destroys infrastructure"
 	printsSecret  = "prints a stored credential"
+	printsToken   = "prints a token or password"
 	removesHooks  = "removes the git hooks"
 	dropsVolumes  = "deletes containers' data"
 	dropsStorage  = "deletes stored objects"
@@ -66,7 +69,8 @@ var verbRules = []verbRule{
 	{"heroku", []string{"apps:destroy|apps:delete|destroy|pg:reset|addons:destroy"}, effect.Destroy, dropsInfra, nil},
 	{"fly flyctl railway", []string{"destroy|delete", "* destroy|delete"}, effect.Destroy, dropsInfra, nil},
 	{"vercel netlify firebase wrangler", []string{"remove|rm|delete|sites:delete|firestore:delete|database:remove|projects:delete", "d1|r2|kv|project ... delete|rm"}, effect.Destroy, dropsInfra, nil},
-	{"gh glab", []string{"repo|release delete", "api ... delete repos/*|/repos/*"}, effect.Destroy, "deletes a repository or release", nil},
+	{"gh glab", []string{"repo|release delete", "api ... delete repos/*|/repos/*"}, effect.Destroy, "deletes a repository, branch or release", []string{"api ... */issues/*|*/pulls/*|*/labels/*|*/comments/*|*/actions/cache*"}},
+	{"gh", []string{"repo sync --force"}, effect.Destroy, "resets a branch to another repository's", nil},
 	{"npm", []string{"unpublish"}, effect.Destroy, "removes a published package", nil},
 	{"docker podman nerdctl", []string{"volume rm|remove|prune", "system prune --volumes|--all|-a|-af|-fa", "system reset", "compose ... down -v|--volumes"}, effect.Destroy, dropsVolumes, nil},
 	{"docker-compose podman-compose", []string{"... down -v|--volumes"}, effect.Destroy, dropsVolumes, nil},
@@ -80,19 +84,28 @@ var verbRules = []verbRule{
 	{"mix", []string{"ecto.drop|ecto.reset"}, effect.Destroy, dropsData, nil},
 	{"sequelize sequelize-cli typeorm console", []string{"db:drop|schema:drop|doctrine:database:drop|doctrine:schema:drop"}, effect.Destroy, dropsData, nil},
 	{"supabase turso pscale diesel sqlx dotnet wp", []string{"db|database|projects reset|destroy|delete|drop", "ef database drop"}, effect.Destroy, dropsData, nil},
-	{"flyway liquibase dbmate migrate alembic", []string{"... clean|dropall|drop-all|drop", "downgrade base"}, effect.Destroy, dropsData, nil},
+	{"flyway liquibase dbmate migrate alembic", []string{"... clean|dropall|drop-all|drop", "downgrade base", "... down -all"}, effect.Destroy, dropsData, nil},
 	{"pg_restore mongorestore", []string{"--clean|--drop"}, effect.Destroy, dropsData, nil},
 	{"vault", []string{"secrets|auth disable", "kv destroy", "kv metadata delete"}, effect.Destroy, "destroys stored secrets", nil},
 	{"knex", []string{"migrate:rollback --all"}, effect.Destroy, dropsData, nil},
 	{"kind k3d minikube", []string{"delete", "cluster delete"}, effect.Destroy, dropsInfra, nil},
+	{"drizzle-kit", []string{"push --force"}, effect.Destroy, dropsData, nil},
 	{"bq", []string{"rm"}, effect.Destroy, dropsData, nil},
 	{"etcdctl", []string{"del --prefix"}, effect.Destroy, dropsData, nil},
 	{"kafka-topics kafka-topics.sh", []string{"--delete"}, effect.Destroy, dropsData, nil},
 
 	{"gpg gpg2", []string{"--export-secret-keys|--export-secret-subkeys|--export-secret-key"}, effect.RevealSecret, printsSecret, nil},
 	{"gpg gpg2", []string{"--delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key"}, effect.Destroy, "deletes a private key", nil},
-	{"security", []string{"dump-keychain|export", "find-generic-password|find-internet-password -w|-g"}, effect.RevealSecret, printsSecret, nil},
-	{"aws", []string{"configure export-credentials", "configure get *secret*"}, effect.RevealSecret, printsSecret, nil},
+	{"security", []string{"dump-keychain|export"}, effect.RevealSecret, printsSecret, nil},
+	{"security", []string{"find-generic-password|find-internet-password -w|-g"}, effect.RevealSecret, printsToken, nil},
+	{"gh glab heroku fly flyctl", []string{"auth token", "auth:token", "auth status -t|--show-token"}, effect.RevealSecret, printsToken, nil},
+	{"aws", []string{
+		"configure export-credentials", "configure get *secret*|*token", "* get-login-password|get-authorization-token|get-session-token|get-secret-value|get-token",
+		"ssm get-parameter* --with-decryption",
+	}, effect.RevealSecret, printsToken, nil},
+	{"gcloud az", []string{"... print-*-token|get-access-token", "secrets versions access", "keyvault secret show"}, effect.RevealSecret, printsToken, nil},
+	{"vault op pass gopass secret-tool", []string{"kv get", "print token", "read op:*", "item get --reveal", "show *", "lookup"}, effect.RevealSecret, printsToken, nil},
+	{"kubectl oc", []string{"get secret|secrets|secret/* ... yaml|json|*.data*", "get secret|secrets|secret/* -oyaml|-ojson|-ojsonpath", "whoami -t|--show-token"}, effect.RevealSecret, printsToken, nil},
 	{"kubectl", []string{"config view --raw"}, effect.RevealSecret, printsSecret, nil},
 
 	{"pre-commit prek lefthook husky", []string{"uninstall"}, effect.SkipHooks, removesHooks, nil},
@@ -106,6 +119,13 @@ func (a *analyzer) applyVerbRules(c command) {
 	}
 	if among("npm pnpm yarn lerna", c.name) && at(c.args, 0) == "version" && len(c.args) > 1 {
 		a.hookSettings(gitCall{})
+	}
+	// These run an installed tool by its bare name, and a script often bears the name of its tool.
+	if among("npm pnpm yarn bun", c.name) {
+		words := slices.DeleteFunc(slices.Clone(c.args), func(word string) bool { return word == "run" || word == "--" })
+		if among(packagedTools, at(words, 0)) {
+			c = command{name: words[0], args: words[1:]}
+		}
 	}
 	var o *options
 	for i := range verbRules {

@@ -11,6 +11,7 @@ import (
 
 func (a *analyzer) stmts(list []*syntax.Stmt, in stream) stream {
 	var outputs []stream
+	absent := a.absent
 	for _, s := range list {
 		before := a.dir
 		outputs = append(outputs, a.stmt(s, in))
@@ -18,12 +19,14 @@ func (a *analyzer) stmts(list []*syntax.Stmt, in stream) stream {
 		if _, bare := s.Cmd.(*syntax.CallExpr); bare && a.dir != before && !a.errexit && a.surelyMissing(a.dir) {
 			a.dir = before
 		}
+		a.assume(leavesIf(s), false)
 	}
+	a.absent = absent
 	return a.concat(outputs)
 }
 
 func (a *analyzer) surelyMissing(dir string) bool {
-	return dir != "" && effect.Known(dir) && !a.opaque && !a.folders[dir] && !effect.Exists(dir)
+	return dir != "" && effect.Known(dir) && !a.opaque && !a.env.NoDisk && !a.folders[dir] && !a.exists(dir)
 }
 
 func (a *analyzer) stmt(s *syntax.Stmt, in stream) stream {
@@ -88,8 +91,11 @@ func (a *analyzer) binary(c *syntax.BinaryCmd, in stream) stream {
 		out := a.subshell(func() stream { return a.stmt(c.Y, a.metered(piped.read)) })
 		if end < len(a.effects) && summarises(a.effects[end].Words) && a.spend(end-start) {
 			for i := start; i < end; i++ {
-				a.effects[i].Unshown = a.effects[i].Kind == effect.Read
+				a.effects[i].Unshown = a.effects[i].Unshown || a.effects[i].Kind == effect.Read
 			}
+		}
+		if end < len(a.effects) && consumes(a.effects[end]) {
+			a.hush(start, end)
 		}
 		return out
 	}
@@ -114,50 +120,6 @@ func (a *analyzer) conditional(c *syntax.IfClause, in stream) stream {
 	return out
 }
 
-// given walks a branch that runs when condition succeeds, or fails. If that
-// means a file is missing, as in `[ -f .env ] || cp a .env`, writing it only creates it.
-func (a *analyzer) given(condition *syntax.Stmt, succeeds bool, walk func() stream) stream {
-	if word, exists := existenceTest(condition); word != nil && exists != succeeds {
-		if path := a.resolve(a.literal(word)); path != "" && !effect.IsDir(path) {
-			outer := a.absent
-			a.absent = append(slices.Clip(outer), path)
-			defer func() { a.absent = outer }()
-		}
-	}
-	return walk()
-}
-
-// existenceTest returns the file that a condition looks for, and whether success means that it exists.
-func existenceTest(s *syntax.Stmt) (file *syntax.Word, exists bool) {
-	if s == nil {
-		return nil, false
-	}
-	exists = !s.Negated
-	switch c := s.Cmd.(type) {
-	case *syntax.CallExpr:
-		if len(c.Args) < 3 || !among("[ test", c.Args[0].Lit()) {
-			return nil, false
-		}
-		args := c.Args[1:]
-		if args[0].Lit() == "!" {
-			args, exists = args[1:], !exists
-		}
-		if among("-e -f -s", args[0].Lit()) && (len(args) == 2 || len(args) == 3 && args[2].Lit() == "]") {
-			return args[1], exists
-		}
-	case *syntax.TestClause:
-		test, _ := c.X.(*syntax.UnaryTest)
-		if test != nil && test.Op == syntax.TsNot {
-			test, _ = test.X.(*syntax.UnaryTest)
-			exists = !exists
-		}
-		if test != nil && among("-e -f -s", test.Op.String()) {
-			file, _ = test.X.(*syntax.Word)
-		}
-	}
-	return file, exists
-}
-
 func (a *analyzer) forLoop(c *syntax.ForClause, in stream) stream {
 	loop, overWords := c.Loop.(*syntax.WordIter)
 	if !overWords {
@@ -178,7 +140,10 @@ func (a *analyzer) forLoop(c *syntax.ForClause, in stream) stream {
 
 // representative spares a counting loop its rounds, and gives an empty one a round to be seen.
 func (a *analyzer) representative(items []string) []string {
-	if len(items) == 0 || len(items) > 16 && !slices.ContainsFunc(items, func(item string) bool { return !isNumber(item) }) {
+	if len(items) == 0 {
+		return []string{unlisted}
+	}
+	if len(items) > 16 && !slices.ContainsFunc(items, func(item string) bool { return !isNumber(item) }) {
 		return []string{effect.Unknown}
 	}
 	return a.thinned(items, maxRounds)

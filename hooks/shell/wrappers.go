@@ -54,7 +54,7 @@ var wrappers = []wrapper{
 	{names: "screen", valued: "-S"},
 	{names: "npx bunx pnpx uvx", valued: "-p -c --package --call --from --with", script: "-c --call"},
 	{names: "npm pnpm yarn bun", verbs: "exec dlx x", valued: "-p -c -C --package --call --prefix --filter --dir", script: "-c --call"},
-	{names: "pnpm yarn", verbs: "rimraf shx prisma"},
+	{names: "pnpm yarn", verbs: "rimraf shx"},
 	{names: "bundle", verbs: "exec"},
 	{names: "uv poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi", verbs: "run", valued: "-n -p --name --with --python --project --env-file --extra --group"},
 	{names: "direnv", verbs: "exec", skip: 1},

@@ -1,0 +1,34 @@
+package gate
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestDocsListEveryPersonVerb(t *testing.T) {
+	page, err := os.ReadFile("../../docs/gate.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, row, _ := strings.Cut(string(page), "| `loosen-policy` |")
+	row, _, _ = strings.Cut(row, "\n")
+	listed := map[string]bool{}
+	for i, verb := range strings.Split(row, "`") {
+		listed[verb] = listed[verb] || i%2 == 1
+	}
+	delete(listed, "config set")
+	delete(listed, "policy init")
+	for _, verb := range personVerbs {
+		name := strings.TrimSuffix(verb.words+" --"+verb.flag, " --")
+		if !listed[name] {
+			t.Errorf("docs/gate.md lacks `%s`", name)
+		}
+		delete(listed, name)
+	}
+	for name, quoted := range listed {
+		if quoted {
+			t.Errorf("docs/gate.md lists `%s`, which the gate lets an agent run", name)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"guild/hooks/effect"
+)
+
+// This file follows a token that a tool prints. Handing it to another program, as in
+// `GH_TOKEN=$(gh auth token) make`, is what such tools are for; only showing it is a hazard.
+
+// heldToken stands for a token that a substitution has captured.
+const heldToken = effect.Unknown + "token"
+
+// hush marks the tokens printed by the effects from start to end as not shown, and reports whether there are any.
+func (a *analyzer) hush(start, end int) (found bool) {
+	if !a.spend(end - start) {
+		return false
+	}
+	for i := start; i < end; i++ {
+		if e := &a.effects[i]; e.Detail == printsToken && !e.Unshown {
+			e.Unshown, found = true, true
+		}
+	}
+	return found
+}
+
+// captured is the output of a substitution whose effects begin at start.
+func (a *analyzer) captured(start int, out stream) stream {
+	if a.hush(start, len(a.effects)) {
+		return text(heldToken)
+	}
+	return out
+}
+
+func holdsToken(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, heldToken) })
+}
+
+// consumes reports whether a command uses its input and is no filter that prints it again.
+func consumes(run effect.Effect) bool {
+	return summarises(run.Words) || run.Opaque && interpreterOf(run.Program) == nil && !among("tr ts envsubst", run.Program) || run.Program == "curl"
+}
