@@ -141,7 +141,7 @@ func (p *program) name(i int) {
 		return
 	}
 	for _, c := range inlineCalls {
-		if !among(c.names, name) || c.owners != "" && !among(c.owners, owner) || c.method && !isPath(receiver) && p.lists[owner] == nil || c.needs != "" && !p.mentions(c.needs) {
+		if !among(c.names, name) || !p.fits(c, owner, receiver) {
 			continue
 		}
 		start, end := i+2, next.partner
@@ -165,6 +165,11 @@ func (p *program) name(i int) {
 		}
 		return
 	}
+}
+
+// fits reports whether what stands around a function's name makes it the one in the table.
+func (p *program) fits(c inlineCall, owner, receiver string) bool {
+	return (c.owners == "" || among(c.owners, owner)) && (!c.method || isPath(receiver) || p.lists[owner] != nil) && (c.needs == "" || p.mentions(c.needs))
 }
 
 // ranged returns the names that the argument at start stands for, if it is a loop's variable or Perl's glob.

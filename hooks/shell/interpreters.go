@@ -55,11 +55,12 @@ func (a *analyzer) interpret(c command) stream {
 		return a.module(o.value("-m"), from(args, slices.Index(args, o.value("-m"))+1), c.in)
 	case o.has(language.code):
 		a.inlineWith(language, code, o.operands, c.in)
-		if language.language == "perl" && o.has("-i") && o.has("-p") {
+		switch {
+		case language.language == "perl" && o.has("-i") && o.has("-p"):
 			a.touch(effect.Write, false, a.rewritten(code, o.operands)...)
-		} else if among("perl ruby", language.language) && o.has("-i") {
+		case among("perl ruby", language.language) && o.has("-i"):
 			a.touch(effect.Write, false, o.operands...)
-		} else if among("perl ruby", language.language) && o.has("-n -p") {
+		case among("perl ruby", language.language) && o.has("-n -p"):
 			a.touch(effect.Read, false, o.operands...)
 		}
 	case script == "" || script == "-" || script == "/dev/stdin" || o.dashes == 0 && language.language == "php":
