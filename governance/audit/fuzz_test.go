@@ -1,8 +1,12 @@
 package audit
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"guild/governance/secrets"
 )
 
 func FuzzChecksums(f *testing.F) {
@@ -10,6 +14,28 @@ func FuzzChecksums(f *testing.F) {
 	f.Fuzz(func(t *testing.T, report string) {
 		if _, err := checksumsIn("report", report); err == nil && !strings.Contains(report, checksumHeading) {
 			t.Error("a report without checksums is accepted")
+		}
+	})
+}
+
+func FuzzFindingsLieInTheirFile(f *testing.F) {
+	f.Add("---\nname: a\n---\n<!-- Run `make` -->\n```sh\nls\n```\n$ pwd\n")
+	f.Add(`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "ls"}]}]}, "permissions": {"allow": ["Bash(*)"]}}`)
+	redactor, _ := secrets.NewRedactor(secrets.RedactOptions{})
+	options := Options{Redactor: redactor, Shell: func(string, bool) ([]Evidence, error) { return nil, nil }}
+	location := filepath.Join(f.TempDir(), "file")
+	f.Fuzz(func(t *testing.T, content string) {
+		if err := os.WriteFile(location, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{".claude/skills/a/SKILL.md", ".claude/settings.json", ".claude/skills/a/run.sh"} {
+			file := File{Path: name, location: location}
+			options.examine(&file)
+			for _, found := range file.findings {
+				if found.Line < 0 || found.Line > file.Lines {
+					t.Errorf("%s has %d lines, and %+v", name, file.Lines, found)
+				}
+			}
 		}
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // The modes of new files. Missing folders are made as private as the file.
@@ -99,13 +100,24 @@ func (e ScrubError) Error() string {
 
 func (e ScrubError) Unwrap() error { return e.Cause }
 
+// failure names the repair of the two common causes, and not the temporary file.
+func (f File) failure(err error) error {
+	switch errno, _ := errors.AsType[syscall.Errno](err); {
+	case errno == syscall.ENOSPC:
+		err = fmt.Errorf("%w; free some and try again", errno)
+	case errno == syscall.EROFS, errors.Is(errno, fs.ErrPermission):
+		err = fmt.Errorf("%w; make its folder writable and try again", errno)
+	}
+	return fmt.Errorf("could not write %s, which is unchanged: %w", f.Path, err)
+}
+
 func (f File) locked(write func() error) error {
 	dir, dirMode := filepath.Dir(f.Path), fs.FileMode(0o777)
 	if f.Mode&0o077 == 0 {
 		dirMode = 0o700
 	}
 	if err := os.MkdirAll(dir, dirMode); err != nil {
-		return err
+		return f.failure(err)
 	}
 	unlock, err := Lock(dir)
 	if err != nil {
@@ -143,7 +155,7 @@ func (f File) replace(content io.Reader) error {
 	}
 	if err != nil {
 		_ = os.Remove(temporary)
-		return fmt.Errorf("could not write %s, which is unchanged: %w", f.Path, err)
+		return f.failure(err)
 	}
 	if f.Volatile {
 		return nil
