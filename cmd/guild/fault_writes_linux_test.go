@@ -52,6 +52,21 @@ grep -q mine .guild/config.yaml || { guild goal list; guild wiki list; guild ins
 test -s local.conf
 test -z "$(git grep --untracked -l 'colour = blue')"`
 
+// A restore is killed at every step, since a copy that git can see would leak.
+func TestAKilledRestoreLeavesNoCopyToCommit(t *testing.T) {
+	t.Parallel()
+	l := newFaultLab(t)
+	for at := 1; ; at++ {
+		l.must("rm -rf local.conf .local.conf.*", "")
+		steps, _, _ := l.interrupt("guild local-env --restore local.conf", at, true)
+		l.must("! git grep --untracked 'colour = blue'", "")
+		if steps < at {
+			break
+		}
+	}
+	l.must("cat local.conf", "colour = blue")
+}
+
 // interrupt runs a command and, at one of guild's steps on the disk, kills it or fails the step as a full disk does.
 func (l faultLab) interrupt(command string, at int, kill bool) (steps int, output string, err error) {
 	calls := []uint32{unix.SYS_FSYNC, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_MKDIRAT}
