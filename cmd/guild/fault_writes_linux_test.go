@@ -88,6 +88,14 @@ func (l faultLab) interrupt(command string, at int, kill bool) (steps int, outpu
 	return steps, output, err
 }
 
+// retry repeats a command that failed. Its exit code is ignored, since it may refuse to do twice what it has done.
+func retry(command string, failure error) string {
+	if failure == nil {
+		return ""
+	}
+	return command + "\n"
+}
+
 func TestAnInterruptedWriteLosesNothing(t *testing.T) {
 	t.Parallel()
 	for seed, writer := range writers {
@@ -118,12 +126,7 @@ func TestAnInterruptedWriteLosesNothing(t *testing.T) {
 						t.Errorf("the failure does not name its cause")
 					}
 					l.must(stillGuarded, "")
-					if err != nil {
-						// It may refuse to do twice what it has done.
-						l.must(writer.command+"\n"+writer.done, "")
-					} else {
-						l.must(writer.done, "")
-					}
+					l.must(retry(writer.command, err)+writer.done, "")
 				}
 				restore()
 			}
