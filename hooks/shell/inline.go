@@ -64,6 +64,8 @@ func (p *program) bindings() {
 	for i, t := range p.tokens {
 		before, after := p.token(i-1), p.token(i+1)
 		switch {
+		case t.is("[") && p.token(t.partner+1).is(".") && among("forEach map each", p.token(t.partner+2).text):
+			put(&p.lists, p.parameter(t.partner+3), p.items(i))
 		case t.kind != nameToken:
 		case t.text == "as" && p.token(i-2).text == "import":
 			put(&p.values, after.text, before.text)
@@ -75,6 +77,16 @@ func (p *program) bindings() {
 			}
 		}
 	}
+}
+
+// parameter returns the first parameter of the function or block that begins at start.
+func (p *program) parameter(start int) string {
+	for _, t := range p.tokens[min(start, len(p.tokens)):min(start+5, len(p.tokens))] {
+		if t.kind == nameToken && !among("function async do", t.text) {
+			return t.text
+		}
+	}
+	return ""
 }
 
 // items evaluates what a loop ranges over: a literal list, or a glob.
