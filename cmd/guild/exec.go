@@ -29,7 +29,7 @@ after too much output.
 
 Example: guild exec --tier read --offline -- go test ./...`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "tier", Usage: "`TIER` is read or sandbox; by default sandbox, unless the project's is read"},
+			&cli.StringFlag{Name: "tier", Usage: "`TIER`: read or sandbox; by default sandbox, unless the project's is read"},
 			&cli.BoolFlag{Name: "offline", Usage: "give the command no network"},
 			&cli.StringSliceFlag{Name: "secret", Usage: "set the variable `NAME` from the keychain, for this command alone"},
 			&cli.DurationFlag{Name: "timeout", Usage: "stop after `TIME`, such as 90s", DefaultText: "exec.timeout_seconds"},

@@ -86,6 +86,10 @@ func start(dir, name string) (at, rest string) {
 	rest = filepath.ToSlash(name[len(volume):])
 	if volume == "" {
 		volume = filepath.VolumeName(dir)
+		// Git Bash spells C:\src as /c/src. Only Windows takes "c:" for a volume.
+		if drive, below, _ := strings.Cut(rest[1:], "/"); len(drive) == 1 && filepath.VolumeName(drive+":") != "" {
+			volume, rest = strings.ToUpper(drive)+":", below
+		}
 	}
 	return volume + string(filepath.Separator), rest
 }
