@@ -75,6 +75,8 @@ func (r run) judge(ended process.Result, tests *runner.Counts, changed []git.Dif
 		return Void, refuse("interrupted", "the run was interrupted", "Claim again.")
 	case ended.TimedOut:
 		return Failed, refuse("timeout", fmt.Sprintf("the command was stopped after %s", r.site.Policy.Verify.Timeout), "Fix what hangs, or raise verify.timeout_seconds with `guild config set`.")
+	case ended.ExitCode == 127: // the shell's "command not found"
+		return Failed, refuse("command-failed", "the command exited with status 127, which means that a program was not found", "Install it or put it on PATH, and claim again."+orBlocked)
 	case ended.ExitCode != 0:
 		return Failed, refuse("command-failed", fmt.Sprintf("the command exited with status %d", ended.ExitCode), fix)
 	case tests != nil && tests.Failed > 0:

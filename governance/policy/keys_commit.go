@@ -102,7 +102,7 @@ func checkRegexp(pattern string) error {
 // checkFingerprint does not echo a bad item, which may be the secret itself.
 func checkFingerprint(item string) error {
 	at := strings.LastIndexByte(item, ':')
-	if hash := item[at+1:]; at < 1 || len(hash) < 8 || strings.Trim(hash, "0123456789abcdef") != "" {
+	if hash := item[at+1:]; at < 1 || len(hash) != 16 || strings.Trim(hash, "0123456789abcdef") != "" {
 		return errors.New("an exception is RULE:HASH, as the finding prints it")
 	}
 	return nil

@@ -206,5 +206,10 @@ func (r *reviewer) comparePolicy(before, after []byte) {
 	}
 	for _, change := range policy.Compare(was.Values, is.Values) {
 		r.say(change.Direction, change.Summary)
+		if change.Key == policy.ExceptionsKey.Name {
+			// "generic-api-key:HASH" reads like a secret, yet the hash is what a reviewer needs.
+			at := strings.LastIndexByte(change.Summary, ':')
+			r.Changes[len(r.Changes)-1].Summary = r.shown(change.Summary[:at]) + change.Summary[at:]
+		}
 	}
 }
