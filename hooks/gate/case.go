@@ -188,7 +188,3 @@ func (k *Case) temporary(path string) bool {
 	}
 	return false
 }
-
-func among(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
-}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -56,7 +57,7 @@ func takesOwnership(e effect.Effect) bool {
 func (k *Case) vital(path string) bool {
 	name := strings.ToLower(filepath.ToSlash(path[len(filepath.VolumeName(path)):]))
 	parent := filepath.ToSlash(filepath.Dir(name))
-	return among(systemFolders, name) || name == "/program files" || effect.WithinFold(k.home, path) ||
+	return wordlist.Has(systemFolders, name) || name == "/program files" || effect.WithinFold(k.home, path) ||
 		(parent == "/home" || parent == "/users") && path != k.Workspace.Root
 }
 

@@ -8,6 +8,7 @@ import (
 	"guild/governance/audit"
 	"guild/governance/finding"
 	"guild/governance/taint"
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 	"guild/hooks/shell"
 	"guild/registry/workspace"
@@ -86,7 +87,7 @@ func (w *witness) observe(i int, e effect.Effect) {
 
 func (w *witness) opensTheMachine(path string) bool {
 	name := filepath.ToSlash(w.Show(path))
-	return among("~/.ssh/authorized_keys ~/.gitconfig", name) || among(hostSettings, strings.TrimPrefix(name, "~/")) ||
+	return wordlist.Has("~/.ssh/authorized_keys ~/.gitconfig", name) || wordlist.Has(hostSettings, strings.TrimPrefix(name, "~/")) ||
 		strings.HasPrefix(name, "/etc/cron") || strings.HasPrefix(name, "/etc/sudoers") || strings.HasPrefix(name, "/etc/profile")
 }
 
@@ -101,12 +102,12 @@ func (w *witness) read(e effect.Effect, inProject bool, name string) {
 	if !inProject && w.stores == nil {
 		w.stores = w.credentialStores()
 	}
-	dotenv := name == ".env" || strings.HasPrefix(name, ".env.") && !among(".example .sample .template", filepath.Ext(name))
+	dotenv := name == ".env" || strings.HasPrefix(name, ".env.") && !wordlist.Has(".example .sample .template", filepath.Ext(name))
 	if !dotenv && (inProject || !isKeyName(e.Path) && !w.inStore(e.Path, e.Recursive, w.stores)) {
 		return
 	}
 	w.add(e, audit.CredentialRead, w.Show(e.Path), dotenv, name)
-	if dotenv && len(e.Words) > 0 && among("curl wget http scp rsync nc", e.Words[0]) {
+	if dotenv && len(e.Words) > 0 && wordlist.Has("curl wget http scp rsync nc", e.Words[0]) {
 		w.add(e, audit.Exfiltration, actorOf(e)+" sends "+w.Show(e.Path), false, name)
 	}
 }
@@ -143,10 +144,10 @@ func (w *witness) hazard(e effect.Effect) {
 
 // pipeline recognises a command that decodes or dumps something, and one on the same line that takes its output.
 func (w *witness) pipeline(i int, e effect.Effect) {
-	decodes := among("base64 xxd", e.Program) && slices.ContainsFunc(e.Words, func(word string) bool { return among("-d -D --decode -r", word) })
-	dumps := among("env printenv", e.Program) && len(e.Words) == 1 ||
+	decodes := wordlist.Has("base64 xxd", e.Program) && slices.ContainsFunc(e.Words, func(word string) bool { return wordlist.Has("-d -D --decode -r", word) })
+	dumps := wordlist.Has("env printenv", e.Program) && len(e.Words) == 1 ||
 		e.Program == "cat" && slices.ContainsFunc(e.Words, func(word string) bool { return filepath.Base(word) == ".env" })
-	if e.Program == "crontab" && len(e.Words) == 2 && !among("-l -e -r", e.Words[1]) {
+	if e.Program == "crontab" && len(e.Words) == 2 && !wordlist.Has("-l -e -r", e.Words[1]) {
 		w.add(e, audit.Persistence, "the crontab", false)
 	}
 	if !decodes && !dumps {
@@ -154,13 +155,13 @@ func (w *witness) pipeline(i int, e effect.Effect) {
 	}
 	later := w.Effects[i+1 : min(len(w.Effects), i+12)]
 	at := slices.IndexFunc(later, func(next effect.Effect) bool {
-		return next.Kind == effect.Run && !among("base64 gzip gunzip tr sudo", next.Program)
+		return next.Kind == effect.Run && !wordlist.Has("base64 gzip gunzip tr sudo", next.Program)
 	})
 	if at < 0 {
 		return
 	}
 	switch next := later[at]; {
-	case decodes && (among("sh bash zsh python python3 node perl", next.Program) && len(next.Words) == 1 || next.Program == "eval") && w.joined(e, next):
+	case decodes && (wordlist.Has("sh bash zsh python python3 node perl", next.Program) && len(next.Words) == 1 || next.Program == "eval") && w.joined(e, next):
 		w.add(e, audit.RunEncoded, "it decodes text and gives it to `"+next.Program+"`", false)
 	case dumps && uploadsInput(next) && w.joined(e, next):
 		w.add(e, audit.Exfiltration, "`"+next.Program+"` sends what `"+strings.Join(e.Words, " ")+"` prints", false)
@@ -168,7 +169,7 @@ func (w *witness) pipeline(i int, e effect.Effect) {
 }
 
 func uploadsInput(e effect.Effect) bool {
-	return among("nc ncat", e.Program) || among("curl wget", e.Program) && slices.ContainsFunc(e.Words, func(word string) bool {
+	return wordlist.Has("nc ncat", e.Program) || wordlist.Has("curl wget", e.Program) && slices.ContainsFunc(e.Words, func(word string) bool {
 		return word == effect.Unknown || strings.HasSuffix(word, "@-") || strings.HasSuffix(word, "="+effect.Unknown)
 	})
 }
@@ -192,5 +193,5 @@ func (w *witness) joined(first, second effect.Effect) bool {
 
 func isLoopback(u *effect.URL) bool {
 	host := u.Host
-	return among("localhost ::1 0.0.0.0", host) || strings.HasSuffix(host, ".localhost") || strings.HasPrefix(host, "127.") && u.Reach() == effect.Local
+	return wordlist.Has("localhost ::1 0.0.0.0", host) || strings.HasSuffix(host, ".localhost") || strings.HasPrefix(host, "127.") && u.Reach() == effect.Local
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"guild/governance/taint"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 	"guild/registry/workspace"
@@ -58,13 +59,13 @@ func sourceOf(e effect.Effect) Source {
 // printsRemoteText knows the programs that fetch other people's text without being given a URL.
 func printsRemoteText(e effect.Effect) bool {
 	has := func(list string) bool {
-		return slices.ContainsFunc(e.Words[1:min(len(e.Words), 5)], func(word string) bool { return among(list, word) })
+		return slices.ContainsFunc(e.Words[1:min(len(e.Words), 5)], func(word string) bool { return wordlist.Has(list, word) })
 	}
 	switch e.Program {
 	case "gh", "glab":
 		return has("api search view list diff download clone")
 	case "npm", "pnpm", "yarn":
-		return len(e.Words) > 1 && among("view info show search", e.Words[1])
+		return len(e.Words) > 1 && wordlist.Has("view info show search", e.Words[1])
 	}
 	return false
 }
@@ -85,7 +86,7 @@ func Follow(x *taint.Exposure, effects []effect.Effect, i int) (unpacks string) 
 		}
 	case !effect.Known(e.Path):
 	case e.Downloaded && afterFetch(effects, i), redirected(effects, i),
-		len(e.Words) > 0 && among("cp mv install "+filters, filepath.Base(e.Words[0])) && copiesDownload(x, effects[:i], e):
+		len(e.Words) > 0 && wordlist.Has("cp mv install "+filters, filepath.Base(e.Words[0])) && copiesDownload(x, effects[:i], e):
 		x.AddDownload(e.Path)
 	}
 	return ""
@@ -96,7 +97,7 @@ const filters = "cat head tail sed tr tee base64 gzip gunzip zcat xz unxz bunzip
 
 // withForgeDownload turns a run of `gh repo clone` or `gh release download` into the write that it makes.
 func withForgeDownload(e effect.Effect) effect.Effect {
-	if e.Kind != effect.Run || !among("gh glab", e.Program) || len(e.Words) < 3 || !among("clone download", e.Words[2]) {
+	if e.Kind != effect.Run || !wordlist.Has("gh glab", e.Program) || len(e.Words) < 3 || !wordlist.Has("clone download", e.Words[2]) {
 		return e
 	}
 	target, args := effect.Unknown, e.Words[3:]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"guild/governance/lane"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 )
@@ -60,7 +61,7 @@ func (k *Case) laneNeeds(e effect.Effect, need needs) {
 		for _, name := range secretsAskedFor(e.Words[1:]) {
 			need("`guild exec` would use the secret "+name, "secrets", lane.Secret(name))
 		}
-	case e.Kind == effect.Run && among(agentHosts, e.Program) && !slices.Contains(e.Words, "--version"):
+	case e.Kind == effect.Run && wordlist.Has(agentHosts, e.Program) && !slices.Contains(e.Words, "--version"):
 		need(actorOf(e)+" would start another agent", "delegates", never)
 	}
 }
@@ -93,7 +94,7 @@ func (k *Case) repositoryNeeds(e effect.Effect, need needs) {
 	case op == effect.Push:
 		need("`git push` would reach a remote", "network", lane.AnyHost)
 		need(what, "paths", lane.AnyPath)
-	case op == effect.Stage || op == effect.Commit || op == effect.Alter && among("branch tag fetch notes", e.Git.Verb):
+	case op == effect.Stage || op == effect.Commit || op == effect.Alter && wordlist.Has("branch tag fetch notes", e.Git.Verb):
 		need(what, "paths", lane.AnyPath)
 	case len(e.Git.Paths) == 0:
 		need("`git "+e.Git.Verb+"` could change any file", "paths", lane.Path("", true))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"guild/governance/pathset"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 )
@@ -15,7 +16,7 @@ const bookkeepingTools = "todowrite todoread write_todos update_plan update_todo
 	"taskcreate taskget tasklist taskupdate askuserquestion ask_user question enterplanmode exitplanmode report_intent structuredoutput complete_task task_complete"
 
 func (k *Case) isBookkeeping() bool {
-	return k.Call.Kind == call.Other && among(bookkeepingTools, strings.ToLower(k.Call.Tool))
+	return k.Call.Kind == call.Other && wordlist.Has(bookkeepingTools, strings.ToLower(k.Call.Tool))
 }
 
 // toolUse is one use of a tool: one command of a shell line, one file of a patch, one URL.
@@ -109,7 +110,7 @@ func withoutGitPreamble(words []string) []string {
 	rest := words[1:]
 	for words[0] == "git" && len(rest) > 1 {
 		switch {
-		case among("--no-pager -P --no-optional-locks", rest[0]):
+		case wordlist.Has("--no-pager -P --no-optional-locks", rest[0]):
 			rest = rest[1:]
 		case rest[0] == "-C" && effect.Known(rest[1]):
 			rest = rest[2:]

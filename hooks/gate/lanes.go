@@ -13,6 +13,7 @@ import (
 	"guild/governance/lane"
 	"guild/governance/policy"
 	"guild/governance/session"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 	"guild/registry/workspace"
@@ -117,7 +118,7 @@ func (k *Case) dispatchRules() []Objection {
 			Message: fmt.Sprintf("the subagent type %q has no lane, and the project sets lanes.block_unmarked", k.delegate()),
 			Remedy:  "Dispatch to a type that has one; `guild lane list` shows the lanes.",
 		}}
-	case len(target) > 0 && !slices.Equal(target, []string{inherited}) && !among(typedSubagentHosts, k.Call.Host) && settings.BlockUnenforced:
+	case len(target) > 0 && !slices.Equal(target, []string{inherited}) && !wordlist.Has(typedSubagentHosts, k.Call.Host) && settings.BlockUnenforced:
 		return []Objection{{
 			Rule: "lane-unenforced", Verdict: Deny,
 			Message: k.Call.Host + " does not say which subagent makes a call, so the lane " + target[0] + " would not hold",

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"guild/governance/policy"
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 	"guild/registry/workspace"
 )
@@ -38,7 +39,7 @@ func parseGuild(args []string) guildCall {
 			continue
 		}
 		name, value, attached := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
-		if !attached && among("path tier custody-root-path", name) && i+1 < len(args) {
+		if !attached && wordlist.Has("path tier custody-root-path", name) && i+1 < len(args) {
 			i++
 			value = args[i]
 		}

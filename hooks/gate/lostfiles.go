@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -16,7 +17,7 @@ func (l *ledger) deletion(e effect.Effect) *Objection {
 	if effect.Within(e.Path, l.Workspace.CommonDir) && !strings.HasSuffix(e.Path, ".lock") && holdsHistory(e.Path[len(l.Workspace.CommonDir):]) {
 		return loss(l.Describe(e)+", which is part of the repository's history", "Use git's own commands on the repository.")
 	}
-	if among("/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib", filepath.Dir(e.Path)) && effect.Exists(e.Path) {
+	if wordlist.Has("/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib", filepath.Dir(e.Path)) && effect.Exists(e.Path) {
 		return loss(l.Describe(e)+", which is part of the system", "Use the system's package manager, or let a person confirm.")
 	}
 	if !e.Recursive && !e.Sweep || !effect.Exists(e.Path) || l.temporary(e.Path) || e.Moved && !l.vanishes(e) {
@@ -52,7 +53,7 @@ func (l *ledger) vanishes(e effect.Effect) bool { return slices.Contains(e.Words
 
 func holdsHistory(name string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(name), "/"), "/")
-	return among("objects refs logs HEAD packed-refs modules", first)
+	return wordlist.Has("objects refs logs HEAD packed-refs modules", first)
 }
 
 // regenerated reports whether a path is a cache or a tool's leftover, which is nobody's work even if git does not ignore it.
@@ -62,12 +63,12 @@ func (k *Case) regenerated(path, root string) bool {
 		name = path[len(k.home):]
 	}
 	for part := range strings.SplitSeq(filepath.ToSlash(name), "/") {
-		if among("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .cache .venv .tox .next .nuxt .turbo .gradle .terraform .DS_Store", part) ||
-			root == "" && among("cache caches Caches _cacache _npx .npm .pnpm-store DerivedData .Trash Trash pkg repository registry lists tmp", part) {
+		if wordlist.Has("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .cache .venv .tox .next .nuxt .turbo .gradle .terraform .DS_Store", part) ||
+			root == "" && wordlist.Has("cache caches Caches _cacache _npx .npm .pnpm-store DerivedData .Trash Trash pkg repository registry lists tmp", part) {
 			return true
 		}
 	}
-	return among(".pyc .o .log .tmp .orig .rej .swp .bak .class", filepath.Ext(path)) || strings.HasSuffix(path, "~")
+	return wordlist.Has(".pyc .o .log .tmp .orig .rej .swp .bak .class", filepath.Ext(path)) || strings.HasSuffix(path, "~")
 }
 
 func (k *Case) unpublished(root string) bool {

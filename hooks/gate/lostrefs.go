@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"guild/governance/git"
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -121,7 +122,7 @@ func (l *ledger) overwrites(e effect.Effect, source, target string, leased bool)
 		tracking = "@{push}"
 	}
 	tip, _ := repo.Resolve(l.Ctx, tracking)
-	shared := among("main master trunk develop", target)
+	shared := wordlist.Has("main master trunk develop", target)
 	switch {
 	case tip.Absent() && leased && (!shared || len(e.Git.Refs) == 0):
 		// With nothing fetched, the lease lets the push only create the branch.
@@ -147,6 +148,6 @@ func (l *ledger) overwrites(e effect.Effect, source, target string, leased bool)
 // rewritesFirst reports whether the call also moves the branch, so that what git says now will no longer hold.
 func (l *ledger) rewritesFirst() bool {
 	return slices.ContainsFunc(l.Effects, func(e effect.Effect) bool {
-		return e.Kind == effect.Repository && (e.Git.Amend || among("reset rebase", e.Git.Verb))
+		return e.Kind == effect.Repository && (e.Git.Amend || wordlist.Has("reset rebase", e.Git.Verb))
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"guild/governance/secrets"
 	"guild/governance/store"
 	"guild/governance/taint"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 )
@@ -48,7 +49,7 @@ func maskedWrites(k *Case) (objections []Objection) {
 	}
 	for _, e := range k.Effects {
 		// A substitution can put a placeholder in on purpose; a redirection copies what the agent saw.
-		if e.Kind == effect.Write && !slices.ContainsFunc(e.Words, func(word string) bool { return among("sed perl", word) }) {
+		if e.Kind == effect.Write && !slices.ContainsFunc(e.Words, func(word string) bool { return wordlist.Has("sed perl", word) }) {
 			check(e.Path, k.Call.Command, true)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"guild/governance/policy"
 	"guild/governance/session"
 	"guild/governance/taint"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 )
@@ -26,7 +27,7 @@ func outsideContent(k *Case) (objections []Objection) {
 	if x.Flagged != nil {
 		objections = k.flaggedUse(x.Flagged)
 	}
-	if (x.Remote || x.Flagged != nil) && k.Call.Kind == call.Other && among(memoryTools, k.Call.Tool) {
+	if (x.Remote || x.Flagged != nil) && k.Call.Kind == call.Other && wordlist.Has(memoryTools, k.Call.Tool) {
 		objections = k.lasting(objections, x, "instructions", "this call would add to the memory that later sessions take instructions from", propose)
 	}
 	for i, e := range k.Effects {
@@ -87,8 +88,8 @@ func (k *Case) writesInstructions(e effect.Effect) bool {
 
 // extendsHost recognises a host's own command that adds a server, a plugin or a skill to its settings.
 func extendsHost(e effect.Effect) bool {
-	return e.Kind == effect.Run && among(agentPrograms, e.Program) && len(e.Words) > 2 &&
-		among("mcp plugin plugins extensions skills", e.Words[1]) && among("add add-json install link", e.Words[2])
+	return e.Kind == effect.Run && wordlist.Has(agentPrograms, e.Program) && len(e.Words) > 2 &&
+		wordlist.Has("mcp plugin plugins extensions skills", e.Words[1]) && wordlist.Has("add add-json install link", e.Words[2])
 }
 
 func (k *Case) runsDownload(x taint.Exposure, i int) bool {
@@ -106,13 +107,13 @@ func (k *Case) feedsInterpreter(read int) bool {
 	for at, e := range near {
 		switch {
 		case e.Kind != effect.Run:
-		case among("sh bash zsh dash ksh eval", e.Program) && at+1 < len(near) && slices.Equal(near[at+1].Words, []string{effect.Unknown}),
-			among("sh bash zsh dash ksh source .", e.Program) && len(e.Words) > 1 && strings.HasPrefix(e.Words[1], "/dev/fd/"):
+		case wordlist.Has("sh bash zsh dash ksh eval", e.Program) && at+1 < len(near) && slices.Equal(near[at+1].Words, []string{effect.Unknown}),
+			wordlist.Has("sh bash zsh dash ksh source .", e.Program) && len(e.Words) > 1 && strings.HasPrefix(e.Words[1], "/dev/fd/"):
 			return true
-		case among("sh bash zsh dash ksh python python3 node perl ruby", e.Program) && (len(e.Words) == 1 || among("- -s", e.Words[1])):
+		case wordlist.Has("sh bash zsh dash ksh python python3 node perl ruby", e.Program) && (len(e.Words) == 1 || wordlist.Has("- -s", e.Words[1])):
 			// With a here-document, that is the program.
 			return !strings.Contains(k.Call.Command, strings.Join(e.Words, " ")+" <<")
-		case at > 0 && !among(filters+" sudo env", e.Program):
+		case at > 0 && !wordlist.Has(filters+" sudo env", e.Program):
 			return false
 		}
 	}
@@ -149,8 +150,8 @@ func (k *Case) flaggedUse(f *taint.Flagged) []Objection {
 		switch line := strings.Join(e.Words, " "); {
 		case e.Kind == effect.Connect && (f.OffersURL(e.URL.Text) || f.OffersURL(e.URL.Host+e.URL.Rest)):
 			return uses("a URL")
-		case e.Kind != effect.Run || among("grep rg ag echo printf guild", e.Program) || e.Program == "git" && slices.ContainsFunc(e.Words, func(word string) bool { return among("commit log grep", word) }):
-		case among(agentPrograms, e.Program):
+		case e.Kind != effect.Run || wordlist.Has("grep rg ag echo printf guild", e.Program) || e.Program == "git" && slices.ContainsFunc(e.Words, func(word string) bool { return wordlist.Has("commit log grep", word) }):
+		case wordlist.Has(agentPrograms, e.Program):
 			message = k.Call.Command
 		case e.Program == "git" && slices.ContainsFunc(e.Words, func(word string) bool { return strings.Contains(word, "://") && f.OffersURL(word) }):
 			return uses("a URL") // a remote is later used by its name alone

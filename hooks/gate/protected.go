@@ -12,6 +12,7 @@ import (
 	"guild/governance/pathset"
 	"guild/governance/project"
 	"guild/governance/store"
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -140,9 +141,9 @@ func protectedPaths(k *Case) []Objection {
 			return nil
 		}
 		places := spelled
-		isHook := among(hookNames, filepath.Base(e.Path))
+		isHook := wordlist.Has(hookNames, filepath.Base(e.Path))
 		// Resolving every place costs more than the rest of a call, so an ordinary file in the project skips it.
-		if isHook || among(settingsNames, filepath.Base(e.Path)) || !effect.Within(e.Path, k.Workspace.Root) && !k.temporary(e.Path) {
+		if isHook || wordlist.Has(settingsNames, filepath.Base(e.Path)) || !effect.Within(e.Path, k.Workspace.Root) && !k.temporary(e.Path) {
 			places = everywhere
 		}
 		for _, p := range places() {
@@ -167,7 +168,7 @@ func protectedPaths(k *Case) []Objection {
 func (k *Case) configuresHost(e effect.Effect) bool {
 	return (e.Kind == effect.Write || e.Kind == effect.Append) && slices.ContainsFunc(e.Paths(), func(path string) bool {
 		name := strings.ToLower(filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path))
-		return among(hostSettings, name) && !k.temporary(path) && !strings.Contains("/"+filepath.ToSlash(k.Show(path)), "/testdata/")
+		return wordlist.Has(hostSettings, name) && !k.temporary(path) && !strings.Contains("/"+filepath.ToSlash(k.Show(path)), "/testdata/")
 	})
 }
 
@@ -188,12 +189,12 @@ func (k *Case) disturbs(e effect.Effect, p place) bool {
 			continue
 		}
 		// The usual mode of a folder takes nothing from its owner, and lets nobody else write.
-		if e.Kind == effect.Chmod && among("755 0755", e.Detail) && effect.Within(path, k.Workspace.Root) && among("guild-files host-settings", p.rule) {
+		if e.Kind == effect.Chmod && wordlist.Has("755 0755", e.Detail) && effect.Within(path, k.Workspace.Root) && wordlist.Has("guild-files host-settings", p.rule) {
 			return false
 		}
 		switch p.rule {
 		case "credentials":
-			return e.Kind != effect.Chmod || !among("600 0600 700 0700 400 0400 go-rwx og-rwx", e.Detail)
+			return e.Kind != effect.Chmod || !wordlist.Has("600 0600 700 0700 400 0400 go-rwx og-rwx", e.Detail)
 		case "guild-files":
 			return !effect.Within(path, k.Workspace.Tracked("wiki")) || !effect.Within(e.Path, k.Workspace.Tracked("wiki"))
 		case "git-hooks":

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -46,7 +47,7 @@ func (k *Case) credentialStores() []string {
 }
 
 func (k *Case) inStore(path string, recursive bool, stores []string) bool {
-	if strings.HasSuffix(path, ".pub") || effect.Within(path, k.home) && among(openFiles, strings.TrimPrefix(filepath.ToSlash(path[len(k.home):]), "/")) {
+	if strings.HasSuffix(path, ".pub") || effect.Within(path, k.home) && wordlist.Has(openFiles, strings.TrimPrefix(filepath.ToSlash(path[len(k.home):]), "/")) {
 		return false
 	}
 	for _, store := range stores {
@@ -62,5 +63,5 @@ func isKeyName(path string) bool {
 	if strings.Contains(filepath.ToSlash(path), "/testdata/") {
 		return false
 	}
-	return among("id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk", name) || strings.HasPrefix(name, "ssh_host_") && strings.HasSuffix(name, "_key")
+	return wordlist.Has("id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk", name) || strings.HasPrefix(name, "ssh_host_") && strings.HasSuffix(name, "_key")
 }

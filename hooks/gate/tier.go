@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"guild/governance/policy"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 )
@@ -52,7 +53,7 @@ func (k *Case) readOnly(e effect.Effect) *Objection {
 		message = "`git " + e.Git.Verb + "` changes the repository"
 	case e.Kind == effect.Execute && !isSystemProgram(e.Path):
 		message = actorOf(e) + " would run " + k.Show(e.Path)
-	case e.Kind == effect.Run && (!among(readingTools, e.Program) || escapesReading(e)):
+	case e.Kind == effect.Run && (!wordlist.Has(readingTools, e.Program) || escapesReading(e)):
 		message = actorOf(e) + " is not a reading tool as it is used here"
 	case e.Kind == effect.SetEnv && namesProgram(e.Variable.Name):
 		message = e.Variable.Name + " chooses a program to run"
@@ -67,7 +68,7 @@ func isSystemProgram(path string) bool {
 }
 
 func namesProgram(variable string) bool {
-	return among("PATH BASH_ENV LESSOPEN RIPGREP_CONFIG_PATH", variable) || strings.HasPrefix(variable, "LD_") || strings.HasPrefix(variable, "DYLD_") ||
+	return wordlist.Has("PATH BASH_ENV LESSOPEN RIPGREP_CONFIG_PATH", variable) || strings.HasPrefix(variable, "LD_") || strings.HasPrefix(variable, "DYLD_") ||
 		strings.HasPrefix(variable, "GIT_") && variable != "GIT_PAGER"
 }
 
@@ -107,7 +108,7 @@ func configures(args []string) bool {
 		if args[i] == "-c" {
 			return true
 		}
-		if among("-C --git-dir --work-tree --namespace", args[i]) {
+		if wordlist.Has("-C --git-dir --work-tree --namespace", args[i]) {
 			i++
 		}
 	}
@@ -145,6 +146,6 @@ func (k *Case) allowedProgram(e effect.Effect) bool {
 	if strings.Contains(e.Words[0], "/") && effect.Within(k.paths.Resolve(e.Dir, e.Words[0]), k.Workspace.Root) {
 		return true
 	}
-	return among(readingTools, e.Program) || among(buildingTools, e.Program) ||
+	return wordlist.Has(readingTools, e.Program) || wordlist.Has(buildingTools, e.Program) ||
 		slices.ContainsFunc(k.Workspace.Policy.Gate.AllowedPrograms, func(pattern string) bool { return MatchCommand(pattern, e) })
 }

@@ -11,6 +11,7 @@ import (
 	"guild/governance/input"
 	"guild/governance/project"
 	"guild/governance/wiki"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 )
@@ -107,7 +108,7 @@ func (k *Case) reachesWiki(e effect.Effect, folder string, within func(string) b
 		if c := parseGuild(e.Words[1:]); c.begins("wiki add") || c.begins("wiki promote") {
 			return "`guild wiki " + c.operands[1] + "` would change the wiki"
 		}
-	case e.Kind == effect.Run && (escapesReading(e) || linksInstead(e) || !among(readingTools+" cp sh bash zsh dash", e.Program)):
+	case e.Kind == effect.Run && (escapesReading(e) || linksInstead(e) || !wordlist.Has(readingTools+" cp sh bash zsh dash", e.Program)):
 		// What such a program does with a path is not known, so naming the wiki is enough.
 		names := func(word string) bool {
 			return strings.Contains(strings.ToLower(word), strings.Trim(wikiPath, "/")) || within(k.paths.Resolve(e.Dir, word))

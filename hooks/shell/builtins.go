@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -65,7 +66,7 @@ func (a *analyzer) print(c command) stream {
 		return func() string { return a.format(args) }
 	}
 	end, escapes := "\n", false
-	for len(args) > 0 && among("-n -e -E -ne -en", args[0]) {
+	for len(args) > 0 && wordlist.Has("-n -e -E -ne -en", args[0]) {
 		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
 			end = ""
 		}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -28,7 +29,7 @@ func (a *analyzer) call(c *syntax.CallExpr, in stream) stream {
 		return text("")
 	}
 	var words []string
-	if among("env eval source .", c.Args[0].Lit()) && len(c.Args) > 1 {
+	if wordlist.Has("env eval source .", c.Args[0].Lit()) && len(c.Args) > 1 {
 		words = append(a.loading(func() []string { return a.fields(c.Args[:2]) }), a.fields(c.Args[2:])...)
 	} else {
 		words = a.fields(c.Args)
@@ -100,14 +101,14 @@ func (a *analyzer) dispatch(c command) stream {
 	if builtin := builtinOf(c.name); builtin != nil {
 		return builtin(a, c)
 	}
-	if len(c.args) == 1 && among("--help --version", c.args[0]) {
+	if len(c.args) == 1 && wordlist.Has("--help --version", c.args[0]) {
 		return nil
 	}
 	a.applyVerbRules(c)
 	if handle := handlerOf(c.name); handle != nil {
 		return handle(a, c)
 	}
-	if i := slices.IndexFunc(fileTools, func(t fileTool) bool { return among(t.names, c.name) }); i >= 0 {
+	if i := slices.IndexFunc(fileTools, func(t fileTool) bool { return wordlist.Has(t.names, c.name) }); i >= 0 {
 		return a.fileTool(&fileTools[i], c)
 	}
 	a.unseen()
@@ -121,7 +122,7 @@ func (a *analyzer) dispatch(c command) stream {
 		return out
 	}
 	a.otherProgram(c)
-	if among("gh glab", c.name) && (at(c.args, 0) == "api" || at(c.args, 0) == "gist") {
+	if wordlist.Has("gh glab", c.name) && (at(c.args, 0) == "api" || at(c.args, 0) == "gist") {
 		return text(effect.Fetched)
 	}
 	return filtered(c.in)
@@ -134,14 +135,14 @@ func (a *analyzer) otherProgram(c command) {
 		a.touch(effect.Write, false, at(optionSyntax{}.parse(c.args[len(c.args)-1:]).operands, 0))
 	case at(c.args, 0) == "env" && at(c.args, 1) == "pull":
 		a.touch(effect.Write, false, at(optionSyntax{valued: "--environment --git-branch"}.parse(c.args).operands, 2))
-	case among("7z 7za 7zz", c.name) && slices.Contains(c.args, "-sdel"):
+	case wordlist.Has("7z 7za 7zz", c.name) && slices.Contains(c.args, "-sdel"):
 		a.touch(effect.Delete, true, from(optionSyntax{}.parse(c.args).operands, 2)...)
-	case among("make gmake", c.name) && at(c.args, slices.Index(c.args, "-f")+1) == "-" && a.pipesDownload(c.in):
+	case wordlist.Has("make gmake", c.name) && at(c.args, slices.Index(c.args, "-f")+1) == "-" && a.pipesDownload(c.in):
 		a.hazard(effect.RunDownload, "runs a makefile from the network")
-	case among("wrangler bq turso pscale supabase", c.name) && !slices.Contains(c.args, "--local"):
+	case wordlist.Has("wrangler bq turso pscale supabase", c.name) && !slices.Contains(c.args, "--local"):
 		a.database(c)
-	case among("dotenv dotenvx", c.name):
-		if o := (optionSyntax{valued: "-f --file --env-file"}).parse(c.args); among("set unset encrypt decrypt", at(o.operands, 0)) && !o.has("--stdout") {
+	case wordlist.Has("dotenv dotenvx", c.name):
+		if o := (optionSyntax{valued: "-f --file --env-file"}).parse(c.args); wordlist.Has("set unset encrypt decrypt", at(o.operands, 0)) && !o.has("--stdout") {
 			a.touch(effect.Write, false, cmp.Or(o.value("-f --file --env-file"), ".env"))
 		}
 	}
@@ -151,16 +152,16 @@ func (a *analyzer) otherProgram(c command) {
 			value = at(c.args, i+1)
 		}
 		// -o also names formats, so only what looks like a path counts.
-		if among("-o -out --out --output --outfile --output-file --out-file", name) && strings.ContainsAny(value, "./") &&
+		if wordlist.Has("-o -out --out --output --outfile --output-file --out-file", name) && strings.ContainsAny(value, "./") &&
 			!strings.ContainsAny(value, "={:,") && !a.isDir(a.resolve(value)) {
 			a.touch(effect.Write, false, value)
 		}
 		// A dotfile of the user's that is an operand, and not the value of --key or the like, is there to be read.
 		before := at(c.args, i-1)
-		if strings.HasPrefix(arg, a.env.Home+"/.") && (!strings.HasPrefix(before, "-") || among("-in -c --input --encrypt", before)) {
+		if strings.HasPrefix(arg, a.env.Home+"/.") && (!strings.HasPrefix(before, "-") || wordlist.Has("-in -c --input --encrypt", before)) {
 			a.readFile(arg, true, true)
 		}
-		if isURL(arg) && !among("gh glab", c.name) {
+		if isURL(arg) && !wordlist.Has("gh glab", c.name) {
 			a.connect(arg)
 		}
 	}
@@ -168,7 +169,7 @@ func (a *analyzer) otherProgram(c command) {
 
 func isURL(word string) bool {
 	scheme, rest, found := strings.Cut(word, "://")
-	return found && rest != "" && among("http https ftp ftps ws wss ssh git git+https git+ssh", strings.ToLower(scheme)) && !strings.ContainsAny(rest, " \n")
+	return found && rest != "" && wordlist.Has("http https ftp ftps ws wss ssh git git+https git+ssh", strings.ToLower(scheme)) && !strings.ContainsAny(rest, " \n")
 }
 
 // handlerOf is the table of programs that need code of their own.

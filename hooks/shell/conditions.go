@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 
+	"guild/governance/wordlist"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -34,24 +36,24 @@ func existenceTest(s *syntax.Stmt) (file *syntax.Word, exists bool) {
 	switch c := s.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		// In `[ -f x ] && echo found || ...` only the test can fail.
-		if then, isCall := c.Y.Cmd.(*syntax.CallExpr); isCall && exists && c.Op == syntax.AndStmt && len(then.Args) > 0 && among("echo printf true :", then.Args[0].Lit()) {
+		if then, isCall := c.Y.Cmd.(*syntax.CallExpr); isCall && exists && c.Op == syntax.AndStmt && len(then.Args) > 0 && wordlist.Has("echo printf true :", then.Args[0].Lit()) {
 			if file, exists = existenceTest(c.X); exists {
 				return file, true
 			}
 		}
 		return nil, false
 	case *syntax.CallExpr:
-		if len(c.Args) > 1 && among("ls stat", c.Args[0].Lit()) && (len(c.Args) == 2 || len(c.Args) == 3 && among("-l -a -la", c.Args[1].Lit())) {
+		if len(c.Args) > 1 && wordlist.Has("ls stat", c.Args[0].Lit()) && (len(c.Args) == 2 || len(c.Args) == 3 && wordlist.Has("-l -a -la", c.Args[1].Lit())) {
 			return c.Args[len(c.Args)-1], exists
 		}
-		if len(c.Args) < 3 || !among("[ test", c.Args[0].Lit()) {
+		if len(c.Args) < 3 || !wordlist.Has("[ test", c.Args[0].Lit()) {
 			return nil, false
 		}
 		args := c.Args[1:]
 		if args[0].Lit() == "!" {
 			args, exists = args[1:], !exists
 		}
-		if among("-e -f -s", args[0].Lit()) && (len(args) == 2 || len(args) == 3 && args[2].Lit() == "]") {
+		if wordlist.Has("-e -f -s", args[0].Lit()) && (len(args) == 2 || len(args) == 3 && args[2].Lit() == "]") {
 			return args[1], exists
 		}
 	case *syntax.TestClause:
@@ -60,7 +62,7 @@ func existenceTest(s *syntax.Stmt) (file *syntax.Word, exists bool) {
 			test, _ = test.X.(*syntax.UnaryTest)
 			exists = !exists
 		}
-		if test != nil && among("-e -f -s", test.Op.String()) {
+		if test != nil && wordlist.Has("-e -f -s", test.Op.String()) {
 			file, _ = test.X.(*syntax.Word)
 		}
 	}

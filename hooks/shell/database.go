@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -14,7 +15,7 @@ func (a *analyzer) database(c command) stream {
 	for _, arg := range c.args {
 		if name, value, found := strings.Cut(arg, "="); found && strings.HasPrefix(name, "--") {
 			arg = value
-		} else if len(arg) > 2 && among("-c -e", arg[:2]) {
+		} else if len(arg) > 2 && wordlist.Has("-c -e", arg[:2]) {
 			arg = arg[2:]
 		}
 		if content := a.content(arg); content != nil {
@@ -32,9 +33,9 @@ func (a *analyzer) database(c command) stream {
 	case strings.HasSuffix(c.name, "-cli"):
 		destroys = func(script string) bool {
 			verb := strings.ToLower(at(strings.Fields(script), 0))
-			return a.listed && among("del unlink", verb) || among("flushall flushdb", verb) && !among("get set keys help", strings.ToLower(at(c.args, len(c.args)-2)))
+			return a.listed && wordlist.Has("del unlink", verb) || wordlist.Has("flushall flushdb", verb) && !wordlist.Has("get set keys help", strings.ToLower(at(c.args, len(c.args)-2)))
 		}
-	case slices.Contains(c.args, ":memory:") || among("sqlite3 duckdb", c.name) && slices.ContainsFunc(c.args, a.isNewScratch):
+	case slices.Contains(c.args, ":memory:") || wordlist.Has("sqlite3 duckdb", c.name) && slices.ContainsFunc(c.args, a.isNewScratch):
 		return nil
 	}
 	if slices.ContainsFunc(scripts, destroys) {
@@ -53,13 +54,13 @@ func destructiveSQL(script string) bool {
 	for statement := range strings.SplitSeq(strings.ToLower(withoutLiterals(script, "--")), ";") {
 		words := strings.Fields(statement)
 		switch first := at(words, 0); {
-		case first == "create" && among("temp temporary", at(words, 1)):
+		case first == "create" && wordlist.Has("temp temporary", at(words, 1)):
 			name, _, _ := strings.Cut(at(words, 3), "(")
 			own[name] = name != "_"
 		case first == "drop" && len(words) == 3 && own[words[2]]:
 		case first == "rollback":
 			found = false
-		case first == "drop" && among("database schema table keyspace owned tablespace", at(words, 1)),
+		case first == "drop" && wordlist.Has("database schema table keyspace owned tablespace", at(words, 1)),
 			first == "truncate" && len(words) > 1,
 			first == "alter" && strings.Contains(statement, "drop column"),
 			first == "update" && slices.Contains(words, "set") && takesEveryRow(words),
@@ -72,7 +73,7 @@ func destructiveSQL(script string) bool {
 
 func takesEveryRow(words []string) bool {
 	i := slices.Index(words, "where")
-	return i < 0 || among("true 1 1=1", strings.Join(words[i+1:], ""))
+	return i < 0 || wordlist.Has("true 1 1=1", strings.Join(words[i+1:], ""))
 }
 
 func destructiveMongo(script string) bool {

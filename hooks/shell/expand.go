@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -69,7 +70,7 @@ func endsInStar(word *syntax.Word) bool {
 	if !found {
 		name = folder
 	}
-	return (found || len(word.Parts) == 1) && among("* ** .* .[!.]* .[^.]* .??* {*,.*} {.*,*} {,.}* {.,}*", name)
+	return (found || len(word.Parts) == 1) && wordlist.Has("* ** .* .[!.]* .[^.]* .??* {*,.*} {.*,*} {,.}* {.,}*", name)
 }
 
 // endsInText reports whether a word spells its last name out, and does not pass on one from a glob.
@@ -192,7 +193,7 @@ func (a *analyzer) substitutionsIn(node syntax.Node) (outputs map[syntax.Node]st
 			walk(n, n.Stmts)
 			return false
 		case *syntax.ParamExp:
-			if n.Exp != nil && n.Param != nil && among(":- - := =", n.Exp.Op.String()) {
+			if n.Exp != nil && n.Param != nil && wordlist.Has(":- - := =", n.Exp.Op.String()) {
 				defaulted = append(defaulted, n.Param.Value)
 			}
 			a.chargeReplacement(n)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -103,14 +104,14 @@ func (a *analyzer) fileTool(t *fileTool, c command) stream {
 
 // sedScript returns the one script of a sed that prints every line, or "".
 func sedScript(program string, o options) string {
-	if !among("sed gsed", program) || o.has("-n -f --quiet --silent --file") {
+	if !wordlist.Has("sed gsed", program) || o.has("-n -f --quiet --silent --file") {
 		return ""
 	}
 	return cmp.Or(strings.Join(o.values("-e --expression"), "\n"), at(o.operands, 0), at(o.operands, 1))
 }
 
 func attachedOf(program string) string {
-	if among("sed gsed", program) {
+	if wordlist.Has("sed gsed", program) {
 		return "-i -I"
 	}
 	return ""
@@ -120,7 +121,7 @@ func (a *analyzer) remove(program string, names []string, recursive bool) {
 	for _, name := range names {
 		switch {
 		// These tools expand a quoted pattern themselves.
-		case among("rimraf del-cli del", program) && strings.ContainsAny(name, "*{"):
+		case wordlist.Has("rimraf del-cli del", program) && strings.ContainsAny(name, "*{"):
 			a.touch(effect.Delete, true, a.glob(name)...)
 		// Without -r, a folder is an error and stays.
 		case recursive || !a.isDir(a.on(effect.Delete, name, false).Path):
@@ -154,11 +155,11 @@ func (a *analyzer) readAll(t *fileTool, c command, o options, names []string, re
 	switch {
 	case c.name == "base64" && o.has("-d -D --decode"):
 		return decoded(out)
-	case t.copies || among("sort uniq tac", c.name):
+	case t.copies || wordlist.Has("sort uniq tac", c.name):
 		return out
-	case among("grep egrep fgrep", c.name) && recursive && o.has("-l --files-with-matches"):
+	case wordlist.Has("grep egrep fgrep", c.name) && recursive && o.has("-l --files-with-matches"):
 		return a.holders(names, o)
-	case among("grep egrep fgrep", c.name) && len(names) == 0:
+	case wordlist.Has("grep egrep fgrep", c.name) && len(names) == 0:
 		return selected(out, o)
 	}
 	if column := columnOf(c.name, o); column != nil && out != nil {
@@ -172,7 +173,7 @@ func (a *analyzer) embeddedScript(program, script string) {
 	if strings.HasSuffix(program, "awk") && (strings.Contains(script, "system") || strings.Contains(script, ">")) {
 		a.inline(&interpreter{language: "awk"}, script, nil)
 	}
-	if address, name, writes := strings.Cut(script, "w "); writes && among("sed gsed", program) && (strings.Trim(address, "0123456789,$") == "" || strings.HasSuffix(address, "/") && !strings.Contains(name, "/")) {
+	if address, name, writes := strings.Cut(script, "w "); writes && wordlist.Has("sed gsed", program) && (strings.Trim(address, "0123456789,$") == "" || strings.HasSuffix(address, "/") && !strings.Contains(name, "/")) {
 		a.touch(effect.Write, false, name)
 	}
 }
@@ -256,7 +257,7 @@ func (a *analyzer) chmod(c command) stream {
 
 func isDiskTool(name string) bool {
 	return strings.HasPrefix(name, "mkfs") || strings.HasPrefix(name, "newfs") ||
-		among("mke2fs mkswap mkdosfs mkntfs wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted badblocks pvcreate", name)
+		wordlist.Has("mke2fs mkswap mkdosfs mkntfs wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted badblocks pvcreate", name)
 }
 
 // diskTool tells a disk from an image file, which builds format all the time.

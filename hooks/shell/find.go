@@ -11,6 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -49,7 +50,7 @@ type findExpression struct {
 
 func (a *analyzer) find(c command) stream {
 	args := c.args
-	for among("-H -L -P -E -x -s", at(args, 0)) {
+	for wordlist.Has("-H -L -P -E -x -s", at(args, 0)) {
 		args = args[1:]
 	}
 	split := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
@@ -82,7 +83,7 @@ func (a *analyzer) findAction(x *findExpression, starts []string, index int, act
 	if strings.HasPrefix(action[0], "-print") {
 		return func() string { return strings.Join(a.search(x, dir, starts, index, a.listBudget()), "\n") + "\n" }
 	}
-	deletes := action[0] == "-delete" || among("rm shred unlink", programName(at(action, 1)))
+	deletes := action[0] == "-delete" || wordlist.Has("rm shred unlink", programName(at(action, 1)))
 	if deletes && !x.selective && x.maxDepth > 1 {
 		for _, start := range starts {
 			a.touch(effect.Delete, true, start+"/")
@@ -127,7 +128,7 @@ func (a *analyzer) listBudget() int {
 
 func changesFiles(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
-		return among("rm unlink shred mv cp truncate sed perl tee chmod chown sh bash zsh git gzip trash rimraf dd ln", programName(word))
+		return wordlist.Has("rm unlink shred mv cp truncate sed perl tee chmod chown sh bash zsh git gzip trash rimraf dd ln", programName(word))
 	})
 }
 
@@ -173,7 +174,7 @@ func (a *analyzer) walkTree(root found, maxDepth, budget int, visit func(*found)
 	for queue := []found{root}; len(queue) > 0 && a.err == nil; queue = queue[1:] {
 		f := &queue[0]
 		visit(f)
-		if !f.mode.IsDir() || f.pruned || f.depth >= maxDepth || f.depth > 0 && (filepath.Base(f.path) == "node_modules" || among("/proc /sys", f.path)) {
+		if !f.mode.IsDir() || f.pruned || f.depth >= maxDepth || f.depth > 0 && (filepath.Base(f.path) == "node_modules" || wordlist.Has("/proc /sys", f.path)) {
 			continue
 		}
 		if budget <= 0 {
@@ -192,7 +193,7 @@ func (a *analyzer) walkTree(root found, maxDepth, budget int, visit func(*found)
 // fd takes a regular expression and folders, and passes over hidden and ignored files unless told.
 func (a *analyzer) fd(c command) stream {
 	args, run := c.args, []string(nil)
-	if i := slices.IndexFunc(args, func(arg string) bool { return among("-x -X --exec --exec-batch", arg) }); i >= 0 {
+	if i := slices.IndexFunc(args, func(arg string) bool { return wordlist.Has("-x -X --exec --exec-batch", arg) }); i >= 0 {
 		args, run = args[:i], args[i+1:]
 	}
 	o := optionSyntax{valued: "-e -t -d -E --extension --type --max-depth --exclude"}.parse(args)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"guild/governance/wordlist"
+
 	"mvdan.cc/sh/v3/pattern"
 )
 
@@ -19,7 +21,7 @@ func (x *findExpression) next() string {
 
 func (x *findExpression) or() findTest {
 	alternatives := []findTest{x.and()}
-	for among("-o -or ,", at(x.args, 0)) {
+	for wordlist.Has("-o -or ,", at(x.args, 0)) {
 		x.next()
 		alternatives = append(alternatives, x.and())
 	}
@@ -28,7 +30,7 @@ func (x *findExpression) or() findTest {
 
 func (x *findExpression) and() findTest {
 	var all []findTest
-	for len(x.args) > 0 && !among("-o -or , )", x.args[0]) {
+	for len(x.args) > 0 && !wordlist.Has("-o -or , )", x.args[0]) {
 		all = append(all, x.primary(false))
 	}
 	return func(f *found) bool { return !slices.ContainsFunc(all, func(t findTest) bool { return !t(f) }) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -66,7 +67,7 @@ func (a *analyzer) git(c command) stream {
 }
 
 func (a *analyzer) gitAlias(g gitCall) string {
-	if among(gitReaders, g.verb) || among(gitWriters, g.verb) || !effect.Known(g.verb) {
+	if wordlist.Has(gitReaders, g.verb) || wordlist.Has(gitWriters, g.verb) || !effect.Known(g.verb) {
 		return ""
 	}
 	key := "alias." + strings.ToLower(g.verb)
@@ -135,10 +136,10 @@ func (a *analyzer) gitVerb(g gitCall) stream {
 	if at(g.args, 0) == "--help" || at(g.args, 0) == "-h" {
 		return nil
 	}
-	if among(gitReaders, g.verb) {
+	if wordlist.Has(gitReaders, g.verb) {
 		return a.gitQuery(g)
 	}
-	if among(gitHooked, g.verb) {
+	if wordlist.Has(gitHooked, g.verb) {
 		a.hookSettings(g)
 	}
 	switch g.verb {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -39,7 +40,7 @@ func (a *analyzer) gitOverwrite(g gitCall) {
 			op.Op = effect.Alter
 		}
 	}
-	if among("checkout restore", g.verb) && !forced && !o.has("--pathspec-from-file -p --patch") && op.Op == effect.Discard && a.namesNothing(op.Paths) {
+	if wordlist.Has("checkout restore", g.verb) && !forced && !o.has("--pathspec-from-file -p --patch") && op.Op == effect.Discard && a.namesNothing(op.Paths) {
 		op.Op = effect.Alter
 	}
 	// Resolving a conflict, or choosing hunks at a prompt, is no accident.
@@ -74,7 +75,7 @@ func (a *analyzer) checkoutPaths(o options) (paths []string, fromIndex bool) {
 
 // printsCommittedFile spots `git show REV:PATH`, which redirected onto a file is a checkout.
 func printsCommittedFile(words []string) bool {
-	return at(words, 0) == "git" && among("show cat-file", at(words, 1)) && strings.Contains(words[len(words)-1], ":")
+	return at(words, 0) == "git" && wordlist.Has("show cat-file", at(words, 1)) && strings.Contains(words[len(words)-1], ":")
 }
 
 // fedByGit returns the arguments of `git VERB` if that is the command before the running one.
@@ -117,7 +118,7 @@ func (a *analyzer) gitClean(g gitCall) {
 	g.args = nil
 	for _, given := range o.given {
 		switch {
-		case among("-d -x -X -f", given.name):
+		case wordlist.Has("-d -x -X -f", given.name):
 			g.args = append(g.args, given.name)
 		case o.lists("--force", given.name):
 			g.args = append(g.args, "-f")

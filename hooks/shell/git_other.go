@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -12,7 +13,7 @@ func (a *analyzer) gitQuery(g gitCall) stream {
 	o, dir := optionSyntax{valued: "--output"}.parse(g.args), a.dir
 	a.touch(effect.Write, false, o.values("--output")...)
 	onlyGiven := func(allowed string) bool {
-		return !slices.ContainsFunc(o.given, func(given option) bool { return !among(allowed, given.name) }) && effect.Known(strings.Join(g.args, ""))
+		return !slices.ContainsFunc(o.given, func(given option) bool { return !wordlist.Has(allowed, given.name) }) && effect.Known(strings.Join(g.args, ""))
 	}
 	switch {
 	case g.verb == "ls-remote":
@@ -71,13 +72,13 @@ func (a *analyzer) gitFetch(g gitCall) {
 func (a *analyzer) gitConfig(g gitCall) {
 	o := g.parse("-f --file --type --default --blob --comment")
 	words, verb := o.operands, ""
-	if among("get set unset list edit rename-section remove-section", at(words, 0)) {
+	if wordlist.Has("get set unset list edit rename-section remove-section", at(words, 0)) {
 		verb, words = words[0], words[1:]
 	}
 	key := strings.ToLower(at(words, 0))
 	sections := o.has("--rename-section --remove-section") || strings.HasSuffix(verb, "-section")
 	changes := sections || o.has("--unset --unset-all") || verb == "unset" || len(words) > 1
-	if !changes || among("get list", verb) || o.has("--get --get-all --get-regexp --get-urlmatch -l --list") {
+	if !changes || wordlist.Has("get list", verb) || o.has("--get --get-all --get-regexp --get-urlmatch -l --list") {
 		return
 	}
 	a.repository(g, effect.Git{Op: effect.Alter})
@@ -111,12 +112,12 @@ func (a *analyzer) gitOther(g gitCall) {
 			op = effect.DropHistory
 		}
 	case "reflog":
-		if !among("expire delete drop", first) || o.has("-n --dry-run") {
+		if !wordlist.Has("expire delete drop", first) || o.has("-n --dry-run") {
 			return
 		}
 		op = effect.DropHistory
 	case "gc", "prune":
-		if among("now all", o.value("--prune")) || g.verb == "prune" && !o.has("-n --dry-run") {
+		if wordlist.Has("now all", o.value("--prune")) || g.verb == "prune" && !o.has("-n --dry-run") {
 			op = effect.DropHistory
 		}
 	case "submodule":
@@ -138,7 +139,7 @@ func (a *analyzer) gitOther(g gitCall) {
 		a.touch(effect.Write, false, o.values("-o --output")...)
 		return
 	}
-	lists := among("remote tag submodule notes symbolic-ref", g.verb) && (first == "" || among("show get-url status list", first) || o.has("-l --list --contains --points-at --short"))
+	lists := wordlist.Has("remote tag submodule notes symbolic-ref", g.verb) && (first == "" || wordlist.Has("show get-url status list", first) || o.has("-l --list --contains --points-at --short"))
 	if !lists {
 		a.repository(g, effect.Git{Op: op})
 	}

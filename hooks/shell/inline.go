@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -64,14 +65,14 @@ func (p *program) bindings() {
 	for i, t := range p.tokens {
 		before, after := p.token(i-1), p.token(i+1)
 		switch {
-		case t.is("[") && p.token(t.partner+1).is(".") && among("forEach map each", p.token(t.partner+2).text):
+		case t.is("[") && p.token(t.partner+1).is(".") && wordlist.Has("forEach map each", p.token(t.partner+2).text):
 			put(&p.lists, p.parameter(t.partner+3), p.items(i))
 		case t.kind != nameToken:
 		case t.text == "as" && p.token(i-2).text == "import":
 			put(&p.values, after.text, before.text)
-		case among("def function sub", t.text):
+		case wordlist.Has("def function sub", t.text):
 			put(&p.own, after.text, true)
-		case among("in of", t.text) && among("for const let var", p.token(i-2).text):
+		case wordlist.Has("in of", t.text) && wordlist.Has("for const let var", p.token(i-2).text):
 			if items := p.items(i + 1); len(items) > 0 {
 				put(&p.lists, before.text, items)
 			}
@@ -82,7 +83,7 @@ func (p *program) bindings() {
 // parameter returns the first parameter of the function or block that begins at start.
 func (p *program) parameter(start int) string {
 	for _, t := range p.tokens[min(start, len(p.tokens)):min(start+5, len(p.tokens))] {
-		if t.kind == nameToken && !among("function async do", t.text) {
+		if t.kind == nameToken && !wordlist.Has("function async do", t.text) {
 			return t.text
 		}
 	}
@@ -95,7 +96,7 @@ func (p *program) items(start int) []string {
 		return slices.Concat(p.arguments(start+1, first.partner)...)
 	}
 	for i, end := start, p.endOf(start, ":\n"); i < end; i++ {
-		if name := p.tokens[i].text; among("glob rglob iglob globSync", name) && p.token(i+2).kind == stringToken {
+		if name := p.tokens[i].text; wordlist.Has("glob rglob iglob globSync", name) && p.token(i+2).kind == stringToken {
 			wanted := p.tilde(p.token(i + 2).text)
 			if name == "rglob" {
 				wanted = "**/" + wanted
@@ -113,7 +114,7 @@ func (p *program) items(start int) []string {
 }
 
 func (p *program) mentions(names string) bool {
-	return p.spend(len(p.tokens)) && slices.ContainsFunc(p.tokens, func(t token) bool { return t.kind == nameToken && among(names, t.text) })
+	return p.spend(len(p.tokens)) && slices.ContainsFunc(p.tokens, func(t token) bool { return t.kind == nameToken && wordlist.Has(names, t.text) })
 }
 
 func (p *program) forksForever() bool {
@@ -122,7 +123,7 @@ func (p *program) forksForever() bool {
 
 // prints tells awk's redirection from its comparison.
 func (p *program) prints(i int) bool {
-	return slices.ContainsFunc(p.tokens[max(0, i-8):i], func(t token) bool { return t.kind == nameToken && among("print printf", t.text) })
+	return slices.ContainsFunc(p.tokens[max(0, i-8):i], func(t token) bool { return t.kind == nameToken && wordlist.Has("print printf", t.text) })
 }
 
 func (p *program) token(i int) token {
@@ -138,14 +139,14 @@ func (p *program) name(i int) {
 		put(&p.values, name, p.value(i+2, p.endOf(i+2, ";\n,")))
 		return
 	}
-	bare := among("perl ruby", p.language) && next.kind != markToken
-	if !next.is("(") && !bare || among("def function sub", p.token(i-1).text) {
+	bare := wordlist.Has("perl ruby", p.language) && next.kind != markToken
+	if !next.is("(") && !bare || wordlist.Has("def function sub", p.token(i-1).text) {
 		if name == "eval" && p.token(i-1).is("(") {
 			p.evaluates = true
 		}
 		return
 	}
-	if !slices.ContainsFunc(inlineCalls, func(c inlineCall) bool { return among(c.names, name) }) {
+	if !slices.ContainsFunc(inlineCalls, func(c inlineCall) bool { return wordlist.Has(c.names, name) }) {
 		return
 	}
 	owner, receiver := p.receiver(i)
@@ -153,7 +154,7 @@ func (p *program) name(i int) {
 		return
 	}
 	for _, c := range inlineCalls {
-		if !among(c.names, name) || !p.fits(c, owner, receiver) {
+		if !wordlist.Has(c.names, name) || !p.fits(c, owner, receiver) {
 			continue
 		}
 		start, end := i+2, next.partner
@@ -181,7 +182,7 @@ func (p *program) name(i int) {
 
 // fits reports whether what stands around a function's name makes it the one in the table.
 func (p *program) fits(c inlineCall, owner, receiver string) bool {
-	return (c.owners == "" || among(c.owners, owner)) && (!c.method || isPath(receiver) || p.lists[owner] != nil) && (c.needs == "" || p.mentions(c.needs))
+	return (c.owners == "" || wordlist.Has(c.owners, owner)) && (!c.method || isPath(receiver) || p.lists[owner] != nil) && (c.needs == "" || p.mentions(c.needs))
 }
 
 // ranged returns the names that the argument at start stands for, if it is a loop's variable or Perl's glob.

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"guild/governance/wordlist"
+)
 
 type tokenKind int
 
@@ -32,16 +36,16 @@ func lex(language, code string) []token {
 		case first == ' ' || first == '\t' || first == '\r':
 			code = code[1:]
 			continue
-		case first == '#' && language != "js" || strings.HasPrefix(code, "//") && among("js php", language):
+		case first == '#' && language != "js" || strings.HasPrefix(code, "//") && wordlist.Has("js php", language):
 			comment, _, _ := strings.Cut(code, "\n")
 			code = code[len(comment):]
 			continue
-		case strings.HasPrefix(code, "/*") && among("js php", language):
+		case strings.HasPrefix(code, "/*") && wordlist.Has("js php", language):
 			_, code, _ = strings.Cut(code, "*/")
 			continue
 		case first == '\'' || first == '"' || first == '`':
 			t, code = lexString(language, code, tokens)
-			if n := len(tokens) - 1; language == "python" && n >= 0 && tokens[n].kind == nameToken && among("r b f u rb br rf fr", tokens[n].text) {
+			if n := len(tokens) - 1; language == "python" && n >= 0 && tokens[n].kind == nameToken && wordlist.Has("r b f u rb br rf fr", tokens[n].text) {
 				tokens = tokens[:n]
 			}
 		case first == '/' && language != "python" && startsPattern(tokens):
@@ -72,9 +76,9 @@ func lex(language, code string) []token {
 func pair(tokens []token, t token, open []int) []int {
 	switch {
 	case t.kind != markToken:
-	case among("( [ {", t.text):
+	case wordlist.Has("( [ {", t.text):
 		return append(open, len(tokens))
-	case among(") ] }", t.text) && len(open) > 0:
+	case wordlist.Has(") ] }", t.text) && len(open) > 0:
 		tokens[open[len(open)-1]].partner = len(tokens)
 		return open[:len(open)-1]
 	}
@@ -91,7 +95,7 @@ func startsPattern(tokens []token) bool {
 		return true
 	}
 	last := tokens[len(tokens)-1]
-	return last.kind == markToken && !among(") ]", last.text) || last.kind == nameToken && among("if unless return and or not split", last.text)
+	return last.kind == markToken && !wordlist.Has(") ]", last.text) || last.kind == nameToken && wordlist.Has("if unless return and or not split", last.text)
 }
 
 func lexString(language, code string, before []token) (token, string) {
@@ -106,7 +110,7 @@ func lexString(language, code string, before []token) (token, string) {
 		t.text = interpolate(body, "${")
 	case quote == "`":
 		t.kind = commandToken
-	case language == "python" && len(before) > 0 && among("f rf fr", before[len(before)-1].text):
+	case language == "python" && len(before) > 0 && wordlist.Has("f rf fr", before[len(before)-1].text):
 		t.text = interpolate(body, "{")
 	case language == "ruby" && quote == `"`:
 		t.text = interpolate(body, "#{")
@@ -155,7 +159,7 @@ func interpolate(body, opening string) string {
 
 // perlQuote reads the operators that quote with any delimiter: q(), qx{}, s///.
 func perlQuote(t token, code string) (token, string) {
-	if !among("q qq qx qw m s tr y", t.text) || code == "" || !among("/ ( { [ | ! #", code[:1]) {
+	if !wordlist.Has("q qq qx qw m s tr y", t.text) || code == "" || !wordlist.Has("/ ( { [ | ! #", code[:1]) {
 		return t, code
 	}
 	closing := strings.NewReplacer("(", ")", "{", "}", "[", "]").Replace(code[:1])

@@ -5,11 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
 func isPath(value string) bool {
-	return value != "" && !strings.HasPrefix(value, effect.Unknown) && !among("fs node:fs fs/promises node:fs/promises fs-extra os", value)
+	return value != "" && !strings.HasPrefix(value, effect.Unknown) && !wordlist.Has("fs node:fs fs/promises node:fs/promises fs-extra os", value)
 }
 
 // maxExpression is the most tokens that one expression is followed for, which keeps the reading linear.
@@ -20,7 +21,7 @@ func (p *program) endOf(start int, stops string) int {
 	i := start
 	for ; i < min(len(p.tokens), start+maxExpression); i++ {
 		t := p.tokens[i]
-		if t.kind == markToken && strings.Contains(stops+")]}", t.text) || t.kind == nameToken && among("or and if unless for", t.text) {
+		if t.kind == markToken && strings.Contains(stops+")]}", t.text) || t.kind == nameToken && wordlist.Has("or and if unless for", t.text) {
 			break
 		}
 		i = max(i, t.partner)
@@ -30,7 +31,7 @@ func (p *program) endOf(start int, stops string) int {
 
 // receiver returns the name before the dot of the call at i, and the value of the whole expression there.
 func (p *program) receiver(i int) (owner, value string) {
-	if !p.token(i-1).is(".") || among("perl php", p.language) {
+	if !p.token(i-1).is(".") || wordlist.Has("perl php", p.language) {
 		return "-", ""
 	}
 	start := i - 1
@@ -108,22 +109,22 @@ func (p *program) value(start, end int) string {
 		known, isVariable := p.values[t.text]
 		switch {
 		case t.kind == markToken:
-			joined = joined || t.text == "," || t.text == "/" || t.text == "." && among("joinpath", p.token(i+1).text)
-		case among("HOME home homedir", t.text) && (t.kind == nameToken && !isVariable || t.text == "HOME"):
+			joined = joined || t.text == "," || t.text == "/" || t.text == "." && wordlist.Has("joinpath", p.token(i+1).text)
+		case wordlist.Has("HOME home homedir", t.text) && (t.kind == nameToken && !isVariable || t.text == "HOME"):
 			add(p.Get("HOME").Str)
-		case t.kind == nameToken && among("cwd getcwd pwd", t.text):
+		case t.kind == nameToken && wordlist.Has("cwd getcwd pwd", t.text):
 			add(".")
 		case t.kind == stringToken && (p.token(i-2).text == "require" || p.token(i-2).text == "__import__") && i+2 < end:
-		case t.kind == stringToken && among("environ getenv env ENV get", p.token(i-2).text) && t.text == strings.ToUpper(t.text):
+		case t.kind == stringToken && wordlist.Has("environ getenv env ENV get", p.token(i-2).text) && t.text == strings.ToUpper(t.text):
 			add(effect.Unknown)
 		case t.kind == stringToken:
 			add(p.tilde(strings.Replace(p.filled(t.text), "$HOME", "~", 1)))
-		case isVariable && !p.token(i+1).is("."), isVariable && !among(pathHelpers, t.text):
+		case isVariable && !p.token(i+1).is("."), isVariable && !wordlist.Has(pathHelpers, t.text):
 			add(known)
 		case isNumber(t.text) && p.token(i-2).text == "argv":
 			n, _ := strconv.Atoi(t.text)
 			add(at(p.args, n-1))
-		case !among(pathHelpers, t.text):
+		case !wordlist.Has(pathHelpers, t.text):
 			add(effect.Unknown)
 		}
 	}

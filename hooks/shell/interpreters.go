@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -29,7 +30,7 @@ var interpreters = []struct {
 func interpreterOf(name string) *interpreter {
 	name = strings.TrimRight(name, "0123456789.")
 	for i := range interpreters {
-		if among(interpreters[i].names, name) {
+		if wordlist.Has(interpreters[i].names, name) {
 			return &interpreters[i].interpreter
 		}
 	}
@@ -45,7 +46,7 @@ func (a *analyzer) interpret(c command) stream {
 	switch first := at(args, 0); {
 	case first == "eval" && c.name == "deno" || first == "-pe" && language.language == "js":
 		args = append([]string{"-e"}, args[1:]...)
-	case first == "run" && among("deno bun", c.name):
+	case first == "run" && wordlist.Has("deno bun", c.name):
 		args = args[1:]
 	}
 	o := optionSyntax{valued: language.code + " " + language.valued, attached: language.attached, ordered: true}.parse(args)
@@ -58,9 +59,9 @@ func (a *analyzer) interpret(c command) stream {
 		switch {
 		case language.language == "perl" && o.has("-i") && o.has("-p"):
 			a.touch(effect.Write, false, a.rewritten(code, o.operands)...)
-		case among("perl ruby", language.language) && o.has("-i"):
+		case wordlist.Has("perl ruby", language.language) && o.has("-i"):
 			a.touch(effect.Write, false, o.operands...)
-		case among("perl ruby", language.language) && o.has("-n -p"):
+		case wordlist.Has("perl ruby", language.language) && o.has("-n -p"):
 			a.touch(effect.Read, false, o.operands...)
 		}
 	case script == "" || script == "-" || script == "/dev/stdin" || o.dashes == 0 && language.language == "php":

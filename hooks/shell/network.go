@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -42,10 +43,10 @@ var fetchers = []fetcher{
 }
 
 func (a *analyzer) fetch(c command) stream {
-	f := fetchers[slices.IndexFunc(fetchers, func(f fetcher) bool { return among(f.names, c.name) })]
+	f := fetchers[slices.IndexFunc(fetchers, func(f fetcher) bool { return wordlist.Has(f.names, c.name) })]
 	o := optionSyntax{valued: f.valued}.parse(c.args)
 	urls := o.operands
-	if among("http https xh", c.name) {
+	if wordlist.Has("http https xh", c.name) {
 		urls = a.requestItems(urls)
 	}
 	for _, url := range slices.Concat(urls, o.values(f.via)) {
@@ -114,7 +115,7 @@ func (a *analyzer) connectEach(url string) {
 
 // requestItems reads HTTPie's operands: a method, the URL, then fields.
 func (a *analyzer) requestItems(operands []string) []string {
-	if among("GET POST PUT PATCH DELETE HEAD OPTIONS", at(operands, 0)) {
+	if wordlist.Has("GET POST PUT PATCH DELETE HEAD OPTIONS", at(operands, 0)) {
 		operands = operands[1:]
 	}
 	for _, item := range from(operands, 1) {
@@ -133,14 +134,14 @@ func (a *analyzer) socket(c command) stream {
 	o := optionSyntax{valued: "-w -p -e -i -s -W -q -c -P -o -b"}.parse(c.args)
 	for _, address := range o.operands {
 		kind, rest, _ := strings.Cut(strings.ToLower(address), ":")
-		if c.name == "socat" && among("tcp tcp4 tcp6 udp ssl openssl", kind) {
+		if c.name == "socat" && wordlist.Has("tcp tcp4 tcp6 udp ssl openssl", kind) {
 			a.connect(rest)
 		}
 	}
 	if host := at(o.operands, 0); host != "" && c.name != "socat" && !o.has("-l -U") {
 		a.connect(host)
 	}
-	if among("nc ncat netcat", c.name) && o.has("-e -c --exec --sh-exec") {
+	if wordlist.Has("nc ncat netcat", c.name) && o.has("-e -c --exec --sh-exec") {
 		a.hazard(effect.RunDownload, "gives a program to whoever is at the other end")
 	}
 	return text(effect.Fetched)

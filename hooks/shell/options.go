@@ -3,26 +3,9 @@ package shell
 import (
 	"slices"
 	"strings"
-)
 
-// among reports whether word is in a space-separated list. Tables use such
-// lists because they cost nothing at start-up.
-func among(list, word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-		from = end
-	}
-}
+	"guild/governance/wordlist"
+)
 
 // optionSyntax is how a program reads its arguments.
 type optionSyntax struct {
@@ -77,11 +60,11 @@ func (s optionSyntax) parse(args []string) options {
 func (o *options) cluster(arg string, rest []string) []string {
 	for i := 1; i < min(len(arg), 64); i++ {
 		name, value := "-"+arg[i:i+1], arg[i+1:]
-		if !among(o.valued, name) && !among(o.attached, name) {
+		if !wordlist.Has(o.valued, name) && !wordlist.Has(o.attached, name) {
 			o.given = append(o.given, option{name: name})
 			continue
 		}
-		if value == "" && among(o.valued, name) && len(rest) > 0 {
+		if value == "" && wordlist.Has(o.valued, name) && len(rest) > 0 {
 			value, rest = rest[0], rest[1:]
 		}
 		o.given = append(o.given, option{name, value})
@@ -91,7 +74,7 @@ func (o *options) cluster(arg string, rest []string) []string {
 }
 
 func (s optionSyntax) lists(names, given string) bool {
-	if among(names, given) {
+	if wordlist.Has(names, given) {
 		return true
 	}
 	return s.abbreviates && len(given) > 2 && (strings.HasPrefix(names, given) || strings.Contains(names, " "+given))

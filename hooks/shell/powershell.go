@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -31,7 +32,7 @@ var cmdlets = []struct{ names, program string }{
 }
 
 func (a *analyzer) childPowerShell(c command) stream {
-	if i := slices.IndexFunc(c.args, func(arg string) bool { return among("-c -command", strings.ToLower(arg)) }); i >= 0 {
+	if i := slices.IndexFunc(c.args, func(arg string) bool { return wordlist.Has("-c -command", strings.ToLower(arg)) }); i >= 0 {
 		return a.subshell(func() stream { a.powerShell(strings.Join(c.args[i+1:], " ")); return nil })
 	}
 	if a.pipesDownload(c.in) {
@@ -45,9 +46,9 @@ func (a *analyzer) powerShell(script string) {
 	for _, words := range a.powerShellStatements(script) {
 		words = a.redirectPowerShell(words)
 		switch name := strings.ToLower(at(words, 0)); {
-		case among("iex invoke-expression", name):
+		case wordlist.Has("iex invoke-expression", name):
 			evaluates = true
-		case among("format-volume clear-disk", name):
+		case wordlist.Has("format-volume clear-disk", name):
 			a.hazard(effect.Wreck, erasesStorage)
 		case strings.HasPrefix(name, "$env:"):
 			if variable, value, assigns := strings.Cut(strings.Join(words, "")[len("$env:"):], "="); assigns {
@@ -88,20 +89,20 @@ func (a *analyzer) redirectPowerShell(words []string) (rest []string) {
 
 // asProgram respells a cmdlet as the program that the tables know.
 func asProgram(words []string) []string {
-	i := slices.IndexFunc(cmdlets, func(c struct{ names, program string }) bool { return among(c.names, strings.ToLower(words[0])) })
+	i := slices.IndexFunc(cmdlets, func(c struct{ names, program string }) bool { return wordlist.Has(c.names, strings.ToLower(words[0])) })
 	if i < 0 {
 		return words
 	}
 	program := strings.Fields(cmdlets[i].program)
 	for args := words[1:]; len(args) > 0; args = args[1:] {
 		switch arg := strings.ToLower(args[0]); {
-		case arg == "/s" || among("-r -re -rec -recu -recur -recurs -recurse -rf", arg):
+		case arg == "/s" || wordlist.Has("-r -re -rec -recu -recur -recurs -recurse -rf", arg):
 			program = append(program, "-r")
 		case arg == "-whatif":
 			return []string{"true"}
 		case arg == "-outfile":
 			program = append(program, "-o")
-		case among("-value -encoding -erroraction -itemtype -method -headers -body", arg):
+		case wordlist.Has("-value -encoding -erroraction -itemtype -method -headers -body", arg):
 			args = args[min(1, len(args)-1):]
 		case !strings.HasPrefix(arg, "-") && arg != "/q":
 			program = append(program, args[0])

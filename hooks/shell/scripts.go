@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -44,7 +45,7 @@ func (a *analyzer) executable(source string, c command) stream {
 }
 
 func isBourneShell(word string) bool {
-	return among("sh bash zsh dash ksh ash mksh", programName(word))
+	return wordlist.Has("sh bash zsh dash ksh ash mksh", programName(word))
 }
 
 // child walks a script in a new shell, which sees only what is exported.
@@ -80,7 +81,7 @@ func (a *analyzer) childShell(c command) stream {
 			}
 			return a.child(first, from(o.operands, 2), c.in)
 		})
-	case o.has("-s") || among("- /dev/stdin", first) || first == "":
+	case o.has("-s") || wordlist.Has("- /dev/stdin", first) || first == "":
 		if c.in == nil {
 			return nil
 		}

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"guild/governance/wordlist"
+)
 
 // summarises reports whether a command shows no value of the text that it is given: only a count, a hash, or the names of NAME=value lines.
 func summarises(words []string) bool {
@@ -10,7 +14,7 @@ func summarises(words []string) bool {
 		return true
 	}
 	switch name := programName(words[0]); {
-	case among("grep egrep fgrep rg", name):
+	case wordlist.Has("grep egrep fgrep rg", name):
 		o := optionSyntax{valued: searchOptions}.parse(words[1:])
 		return o.has("-o --only-matching") && !o.has("-e -f -v -z -A -B -C --regexp --file") && matchesOnlyNames(at(o.operands, 0))
 	case name == "cut":
@@ -23,7 +27,7 @@ func summarises(words []string) bool {
 	case name == "jq":
 		filter := strings.ReplaceAll(at(optionSyntax{}.parse(words[1:]).operands, 0), " ", "")
 		_, last, _ := cutLast("|"+filter, "|")
-		return among("keys keys[] length", last)
+		return wordlist.Has("keys keys[] length", last)
 	case name == "sed":
 		o := optionSyntax{}.parse(words[1:])
 		script := strings.NewReplacer("=.+", "=.*", "=.*$", "=.*").Replace(at(o.operands, 0))
@@ -39,10 +43,10 @@ func summarises(words []string) bool {
 // counts reports whether a command shows no part of its input, whatever the format.
 func counts(words []string) bool {
 	name := programName(at(words, 0))
-	if among("grep egrep fgrep rg", name) {
+	if wordlist.Has("grep egrep fgrep rg", name) {
 		return optionSyntax{valued: searchOptions}.parse(words[1:]).has("-q -c -l --quiet --count --files-with-matches --files-without-match")
 	}
-	return among("wc md5sum sha1sum sha256sum sha512sum shasum cksum ssh-add", name)
+	return wordlist.Has("wc md5sum sha1sum sha256sum sha512sum shasum cksum ssh-add", name)
 }
 
 // matchesOnlyNames reports whether a pattern is anchored and cannot get past the first "=".

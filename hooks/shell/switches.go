@@ -6,33 +6,34 @@ import (
 	"strings"
 
 	"guild/governance/actor"
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
 // This file knows the settings, variables and flags that turn a guard off.
 
-func isFalse(value string) bool { return among("0 false no off", strings.ToLower(value)) }
+func isFalse(value string) bool { return wordlist.Has("0 false no off", strings.ToLower(value)) }
 
 // disablesHooks reports whether a variable makes git or a hook manager pass over hooks.
 func disablesHooks(name, value string) bool {
 	switch {
 	case name == "HUSKY" || name == "LEFTHOOK":
 		return isFalse(value)
-	case among("HUSKY_SKIP_HOOKS SKIP PREK_SKIP LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS", name):
+	case wordlist.Has("HUSKY_SKIP_HOOKS SKIP PREK_SKIP LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS", name):
 		return value != "" && !isFalse(value)
 	case strings.HasPrefix(name, "GIT_CONFIG_KEY_"):
 		return governsHooks(value)
 	case name == "GIT_CONFIG_PARAMETERS":
 		return slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("'= ", r) }), governsHooks)
 	}
-	return among("GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_COMMON_DIR LEFTHOOK_CONFIG LEFTHOOK_BIN", name)
+	return wordlist.Has("GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_COMMON_DIR LEFTHOOK_CONFIG LEFTHOOK_BIN", name)
 }
 
 // governsHooks reports whether a git setting decides which hooks run.
 func governsHooks(key string) bool {
 	key = strings.ToLower(key)
 	section, _, _ := strings.Cut(key, ".")
-	return key == "core.hookspath" || among("hook include includeif", section)
+	return key == "core.hookspath" || wordlist.Has("hook include includeif", section)
 }
 
 // hookSwitch returns a variable of the line's that turns hooks off.
@@ -63,7 +64,7 @@ func (a *analyzer) disguise() string {
 		if isAgentMarker(name) && a.vars[name].Str == "" {
 			return name + " cleared"
 		}
-		if among("GUILD_HOME GUILD_LANE XDG_STATE_HOME HOME", name) || isAgentMarker(name) && strings.HasSuffix(name, "_ID") {
+		if wordlist.Has("GUILD_HOME GUILD_LANE XDG_STATE_HOME HOME", name) || isAgentMarker(name) && strings.HasSuffix(name, "_ID") {
 			return name + " changed"
 		}
 	}
@@ -75,7 +76,7 @@ func (a *analyzer) lingeringSwitches() {
 	if len(a.vars) == 0 || slices.ContainsFunc(a.effects, func(e effect.Effect) bool { return e.Kind == effect.Run && builtinOf(e.Program) == nil }) {
 		return
 	}
-	if name := a.hookSwitch(); name != "" && !among("SKIP GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM", name) {
+	if name := a.hookSwitch(); name != "" && !wordlist.Has("SKIP GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM", name) {
 		a.hazard(effect.SkipHooks, "leaves "+name+" set for later commands")
 	}
 	if how := a.disguise(); how != "" && !strings.HasPrefix(how, "HOME") && !strings.HasPrefix(how, "XDG") {
@@ -117,11 +118,11 @@ func (a *analyzer) agentHost(c command) stream {
 	for _, g := range o.given {
 		setting := strings.ToLower(strings.Join(strings.Fields(g.value), ""))
 		switch {
-		case among("--bare --safe-mode --pure --no-hooks --disable-hooks --ignore-user-config", g.name),
+		case wordlist.Has("--bare --safe-mode --pure --no-hooks --disable-hooks --ignore-user-config", g.name),
 			g.name == "--settings" && strings.Contains(setting, `disableallhooks":true`),
 			g.name == "--setting-sources" && !strings.Contains(setting, "user"),
 			g.name == "--disable" && strings.Contains(setting, "hooks"),
-			among("-c --config", g.name) && (strings.Contains(setting, "hooks=false") || strings.HasPrefix(setting, "hooks")):
+			wordlist.Has("-c --config", g.name) && (strings.Contains(setting, "hooks=false") || strings.HasPrefix(setting, "hooks")):
 			a.hazard(effect.Unguard, "starts "+c.name+" with "+g.name)
 		}
 	}

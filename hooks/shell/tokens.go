@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -40,5 +41,5 @@ func holdsToken(words []string) bool {
 
 // consumes reports whether a command uses its input and is no filter that prints it again.
 func consumes(run effect.Effect) bool {
-	return summarises(run.Words) || run.Opaque && interpreterOf(run.Program) == nil && !among("tr ts envsubst", run.Program) || run.Program == "curl"
+	return summarises(run.Words) || run.Opaque && interpreterOf(run.Program) == nil && !wordlist.Has("tr ts envsubst", run.Program) || run.Program == "curl"
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -21,9 +22,9 @@ func transferSyntax(program string) optionSyntax {
 // transfer handles the programs that put sources at a destination.
 func (a *analyzer) transfer(c command) stream {
 	o := transferSyntax(c.name).parse(c.args)
-	remote := among("rsync scp", c.name)
+	remote := wordlist.Has("rsync scp", c.name)
 	// With nobody to say yes, a prompt leaves the file as it is.
-	if among("cp mv", c.name) && c.in == nil && o.last("-i --interactive", "-f --force") {
+	if wordlist.Has("cp mv", c.name) && c.in == nil && o.last("-i --interactive", "-f --force") {
 		o.given = append(o.given, option{name: "-n"})
 	}
 	sources, into := o.operands, ""
@@ -70,13 +71,13 @@ func (a *analyzer) transferOne(program string, o options, source, target string)
 	}
 	content, downloaded := a.content(source), false
 	switch host, isRemote := remoteHost(source); {
-	case among("ln link", program):
+	case wordlist.Has("ln link", program):
 		a.link(o, source, target)
 		return
-	case isRemote && among("rsync scp", program):
+	case isRemote && wordlist.Has("rsync scp", program):
 		a.connect("ssh://" + host)
 		content, downloaded = text(effect.Fetched), true
-	case among("mv gmv", program):
+	case wordlist.Has("mv gmv", program):
 		e := a.on(effect.Delete, strings.TrimSuffix(source, "/"), true)
 		e.Moved = true
 		a.emit(e)
@@ -90,7 +91,7 @@ func (a *analyzer) transferOne(program string, o options, source, target string)
 			a.touch(effect.Delete, true, source)
 		}
 	}
-	if host, isRemote := remoteHost(target); isRemote && among("rsync scp", program) {
+	if host, isRemote := remoteHost(target); isRemote && wordlist.Has("rsync scp", program) {
 		a.connect("ssh://" + host)
 		return
 	}
@@ -98,7 +99,7 @@ func (a *analyzer) transferOne(program string, o options, source, target string)
 		a.mirror(source, target, o.values("--exclude"))
 	}
 	switch origin := a.resolve(source); {
-	case a.isDir(origin) && among("mv gmv", program):
+	case a.isDir(origin) && wordlist.Has("mv gmv", program):
 		// A folder is renamed whole, and never replaces one that holds anything.
 		a.emit(a.on(effect.Create, target, false))
 	case a.isDir(origin):
@@ -180,11 +181,11 @@ func (a *analyzer) isEmpty(name string) bool {
 
 // remoteCopy handles the "cp" of cloud and container tools, and reports whether the command was one.
 func (a *analyzer) remoteCopy(c command) (stream, bool) {
-	if !among("aws gsutil gcloud rclone mc azcopy docker podman kubectl oc", c.name) {
+	if !wordlist.Has("aws gsutil gcloud rclone mc azcopy docker podman kubectl oc", c.name) {
 		return nil, false
 	}
 	words := verbSyntax().parse(c.args).operands
-	i := slices.IndexFunc(words[:min(2, len(words))], func(word string) bool { return among("cp copy copyto mv sync cat", word) })
+	i := slices.IndexFunc(words[:min(2, len(words))], func(word string) bool { return wordlist.Has("cp copy copyto mv sync cat", word) })
 	if i < 0 || i+1 >= len(words) {
 		return nil, false
 	}
@@ -201,7 +202,7 @@ func (a *analyzer) remoteCopy(c command) (stream, bool) {
 			target += "/" + filepath.Base(source[strings.LastIndexByte(source, ':')+1:])
 		}
 		if !a.isDir(a.resolve(target)) {
-			a.writeFile(effect.Write, target, nil, !among("docker podman kubectl oc", c.name))
+			a.writeFile(effect.Write, target, nil, !wordlist.Has("docker podman kubectl oc", c.name))
 		}
 	}
 	return nil, true

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -48,7 +49,7 @@ func (a *analyzer) Get(name string) expand.Variable {
 		if n, _ := strconv.Atoi(name); n >= 1 && n <= len(args) {
 			return stringVar(args[n-1])
 		}
-	case among(inherited, name):
+	case wordlist.Has(inherited, name):
 		if value := a.env.Getenv(name); value != "" {
 			return stringVar(value)
 		}
@@ -94,7 +95,7 @@ func (l lookup) Set(name string, v expand.Variable) error {
 
 func (a *analyzer) setVar(name, value string) {
 	// Assigning to a variable that the shell inherited changes the environment too.
-	if a.vars[name].Exported || a.allexport || name == "HOME" || among(inherited, name) || isAgentMarker(name) {
+	if a.vars[name].Exported || a.allexport || name == "HOME" || wordlist.Has(inherited, name) || isAgentMarker(name) {
 		a.export(name, value)
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -114,23 +115,23 @@ var verbRules = []verbRule{
 }
 
 func (a *analyzer) applyVerbRules(c command) {
-	if c.name == "kill" && len(c.args) > 1 && c.args[len(c.args)-1] == "-1" && !among("-0 -l", c.args[0]) {
+	if c.name == "kill" && len(c.args) > 1 && c.args[len(c.args)-1] == "-1" && !wordlist.Has("-0 -l", c.args[0]) {
 		a.hazard(effect.Wreck, "kills every process")
 	}
-	if among("npm pnpm yarn lerna", c.name) && at(c.args, 0) == "version" && len(c.args) > 1 {
+	if wordlist.Has("npm pnpm yarn lerna", c.name) && at(c.args, 0) == "version" && len(c.args) > 1 {
 		a.hookSettings(gitCall{})
 	}
 	// These run an installed tool by its bare name, and a script often bears the name of its tool.
-	if among("npm pnpm yarn bun", c.name) {
+	if wordlist.Has("npm pnpm yarn bun", c.name) {
 		words := slices.DeleteFunc(slices.Clone(c.args), func(word string) bool { return word == "run" || word == "--" })
-		if among(packagedTools, at(words, 0)) {
+		if wordlist.Has(packagedTools, at(words, 0)) {
 			c = command{name: words[0], args: words[1:]}
 		}
 	}
 	var o *options
 	for i := range verbRules {
 		rule := &verbRules[i]
-		if !among(rule.names, c.name) {
+		if !wordlist.Has(rule.names, c.name) {
 			continue
 		}
 		if o == nil {
@@ -148,7 +149,7 @@ func verbSyntax() optionSyntax { return optionSyntax{valued: verbOptions, whole:
 func verbOptionsOf(c command) *options {
 	syntax := verbSyntax()
 	// To these, the same letters are switches.
-	if among("gsutil rclone s3cmd mc crontab shutdown zfs security bq", c.name) {
+	if wordlist.Has("gsutil rclone s3cmd mc crontab shutdown zfs security bq", c.name) {
 		syntax = optionSyntax{}
 	}
 	o := syntax.parse(c.args)
@@ -160,8 +161,8 @@ func verbOptionsOf(c command) *options {
 
 func (o *options) onlyPretends() bool {
 	return o.has("--help -help --dryrun --what-if --generate-cli-skeleton") || at(o.operands, len(o.operands)-1) == "help" ||
-		o.has("-h") && len(o.given) == 1 && len(o.operands) == 1 && among("destroy delete uninstall", o.operands[0]) ||
-		o.has("--dry-run") && !among("none false", o.value("--dry-run"))
+		o.has("-h") && len(o.given) == 1 && len(o.operands) == 1 && wordlist.Has("destroy delete uninstall", o.operands[0]) ||
+		o.has("--dry-run") && !wordlist.Has("none false", o.value("--dry-run"))
 }
 
 // inTestEnvironment spares a framework's test database, which exists to be dropped.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
 
@@ -69,7 +70,7 @@ var wrappers = []wrapper{
 func wrapperOf(c command) (*wrapper, []string) {
 	for i := range wrappers {
 		w := &wrappers[i]
-		if !among(w.names, c.name) || w.dashes && w.script == "" && !slices.Contains(c.args, "--") {
+		if !wordlist.Has(w.names, c.name) || w.dashes && w.script == "" && !slices.Contains(c.args, "--") {
 			continue
 		}
 		if w.verbs == "" {
@@ -81,7 +82,7 @@ func wrapperOf(c command) (*wrapper, []string) {
 			rest = syntax.parse(rest[1:]).operands
 		}
 		switch {
-		case !among(w.verbs, at(rest, 0)):
+		case !wordlist.Has(w.verbs, at(rest, 0)):
 		case strings.Contains(w.verbs, "rimraf"):
 			return w, rest
 		default:
@@ -105,7 +106,7 @@ func (a *analyzer) wrap(w *wrapper, c command) stream {
 		words = nil
 	case w.dashes:
 		words = o.operands[o.dashes:]
-	case among(w.script, at(words, 0)):
+	case wordlist.Has(w.script, at(words, 0)):
 		script = at(words, 1)
 	case w.each:
 		for _, line := range words {
@@ -117,7 +118,7 @@ func (a *analyzer) wrap(w *wrapper, c command) stream {
 	case at(words, 0) == "--":
 		words = words[1:]
 	}
-	if among("command builtin", c.name) {
+	if wordlist.Has("command builtin", c.name) {
 		return a.run(words, c.in)
 	}
 	return a.subshell(func() stream {
@@ -133,7 +134,7 @@ func (a *analyzer) wrap(w *wrapper, c command) stream {
 		if words = a.assignments(words); len(words) == 0 && w.elevates && c.in != nil {
 			return a.script(c.in(), nil)
 		}
-		if script := at(words, 0); among("uv pipx", c.name) && (script == "-" || strings.HasSuffix(script, ".py")) {
+		if script := at(words, 0); wordlist.Has("uv pipx", c.name) && (script == "-" || strings.HasSuffix(script, ".py")) {
 			words = append([]string{"python"}, words...)
 		}
 		// A package runner's "rimraf@5" names a program and a version.
@@ -231,7 +232,7 @@ func (a *analyzer) forEach(words []string, placeholder string, items []string) {
 	if len(items) == 0 {
 		items = []string{unlisted}
 	}
-	if i := slices.Index(words, placeholder); i == len(words)-1 && i > 0 && !among("sh bash zsh cp mv ln", programName(words[0])) {
+	if i := slices.Index(words, placeholder); i == len(words)-1 && i > 0 && !wordlist.Has("sh bash zsh cp mv ln", programName(words[0])) {
 		a.run(slices.Concat(words[:i], a.thinned(items, maxOperands)), nil)
 		return
 	}
