@@ -2,16 +2,16 @@ package main
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"guild/gitguard"
-	"guild/governance/actor"
+	"guild/governance/agenthost"
 	"guild/governance/evidence"
 	"guild/governance/finding"
 	"guild/governance/record"
+	"guild/governance/wordlist"
 )
 
 func evidenceCommand() *cli.Command {
@@ -47,7 +47,7 @@ func (in invocation) madeBy() ([]record.Identity, error) {
 	if host == "" {
 		return nil, nil
 	}
-	if !slices.ContainsFunc(actor.Markers, func(m actor.Marker) bool { return m.Host == host }) {
+	if !wordlist.Has(agenthost.Names, host) {
 		return nil, in.usage("--made-by takes an agent's host, such as claude or codex, not %q", host)
 	}
 	return []record.Identity{{Host: host}}, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/agenthost"
 	"guild/governance/audit"
 	"guild/governance/finding"
 	"guild/governance/taint"
@@ -87,7 +88,7 @@ func (w *witness) observe(i int, e effect.Effect) {
 
 func (w *witness) opensTheMachine(path string) bool {
 	name := filepath.ToSlash(w.Show(path))
-	return wordlist.Has("~/.ssh/authorized_keys ~/.gitconfig", name) || wordlist.Has(hostSettings, strings.TrimPrefix(name, "~/")) ||
+	return wordlist.Has("~/.ssh/authorized_keys ~/.gitconfig", name) || wordlist.Has(agenthost.HookSettings, strings.TrimPrefix(name, "~/")) ||
 		strings.HasPrefix(name, "/etc/cron") || strings.HasPrefix(name, "/etc/sudoers") || strings.HasPrefix(name, "/etc/profile")
 }
 

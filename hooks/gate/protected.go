@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"guild/governance/agenthost"
 	"guild/governance/pathset"
 	"guild/governance/project"
 	"guild/governance/store"
@@ -42,23 +43,13 @@ var guardedPlaces = []guarded{
 	},
 	{
 		rule: "host-settings", what: "can turn an agent's hooks off", remedy: byAPerson,
-		inProject: hostSettings + " .github/hooks .github/copilot/settings.json .github/copilot/settings.local.json .opencode/plugins .opencode/plugin",
-		inHome:    hostSettings + " .copilot/hooks .copilot/config.json .copilot/settings.json .gemini/trustedFolders.json .config/opencode/plugins .config/opencode/plugin",
+		inProject: agenthost.HookSettings + " " + agenthost.CopilotSettings + " .github/hooks .opencode/plugins .opencode/plugin",
+		inHome:    agenthost.HookSettings + " .copilot/hooks .copilot/config.json .copilot/settings.json .gemini/trustedFolders.json .config/opencode/plugins .config/opencode/plugin",
 	},
 }
 
-const hostSettings = ".claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml .gemini/settings.json .cursor/hooks.json"
-
-// movedSettings lists the variables that move a host's settings: to a folder with these names, or else to one file.
-var movedSettings = []struct{ variable, names string }{
-	{"CLAUDE_CONFIG_DIR", "settings.json"},
-	{"CODEX_HOME", "hooks.json config.toml"},
-	{"COPILOT_HOME", "hooks config.json settings.json"},
-	{"GEMINI_CLI_HOME", ".gemini/settings.json .gemini/trustedFolders.json"},
-	{"GEMINI_CLI_TRUSTED_FOLDERS_PATH", ""},
-	{"GEMINI_CLI_SYSTEM_SETTINGS_PATH", ""},
-	{"XDG_CONFIG_HOME", "opencode/plugins opencode/plugin"},
-}
+// settingsVariables each name one file of a host's settings.
+const settingsVariables = "GEMINI_CLI_TRUSTED_FOLDERS_PATH GEMINI_CLI_SYSTEM_SETTINGS_PATH"
 
 // lefthookLocal is guarded only while it has the rc line by which lefthook's scripts call guild.
 const lefthookLocal = "lefthook-local.yml"
@@ -105,11 +96,14 @@ func (k *Case) places() []place {
 			if dir := k.Call.Dir; dir != k.Workspace.Root && dir != "" {
 				add(g, dir, g.inProject)
 			}
-			for _, moved := range movedSettings {
-				if path := os.Getenv(moved.variable); path != "" && moved.names == "" {
+			for name := range strings.FieldsSeq(g.inHome) {
+				if path, moved := agenthost.Moved(name); moved {
+					places = append(places, place{path, g})
+				}
+			}
+			for variable := range strings.FieldsSeq(settingsVariables) {
+				if path := os.Getenv(variable); path != "" {
 					places = append(places, place{filepath.Clean(path), g})
-				} else if path != "" {
-					add(g, filepath.Clean(path), moved.names)
 				}
 			}
 		case "git-hooks":
@@ -168,7 +162,7 @@ func protectedPaths(k *Case) []Objection {
 func (k *Case) configuresHost(e effect.Effect) bool {
 	return (e.Kind == effect.Write || e.Kind == effect.Append) && slices.ContainsFunc(e.Paths(), func(path string) bool {
 		name := strings.ToLower(filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path))
-		return wordlist.Has(hostSettings, name) && !k.temporary(path) && !strings.Contains("/"+filepath.ToSlash(k.Show(path)), "/testdata/")
+		return wordlist.Has(agenthost.HookSettings, name) && !k.temporary(path) && !strings.Contains("/"+filepath.ToSlash(k.Show(path)), "/testdata/")
 	})
 }
 

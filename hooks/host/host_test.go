@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"guild/governance/agenthost"
 	"guild/hooks/call"
 )
 
@@ -235,7 +236,8 @@ func FuzzRead(f *testing.F) {
 		f.Add(uint8(i), text)
 	}
 	f.Fuzz(func(t *testing.T, caller uint8, text string) {
-		e, _ := Read(Names[int(caller)%len(Names)], "", text)
+		names := strings.Fields(agenthost.Names)
+		e, _ := Read(names[int(caller)%len(names)], "", text)
 		e.Rewrite(strings.ToUpper)
 		for _, answer := range []Answer{{Deny: "D", Context: "C"}, {Withhold: "H"}} {
 			reply := e.Reply(answer)

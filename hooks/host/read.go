@@ -14,9 +14,6 @@ import (
 	"guild/governance/actor"
 )
 
-// Names lists the hosts.
-var Names = []string{"claude", "codex", "gemini", "copilot", "cursor", "opencode"}
-
 // MaxPayload is the largest payload that is read. Tool output with images comes near a tenth of it.
 const MaxPayload = 64 << 20
 
@@ -114,7 +111,7 @@ func adapterFor(caller string, p *payload) adapter {
 	}
 }
 
-// Read turns a payload into an event. caller is one of Names, and named is the
+// Read turns a payload into an event. caller is one of agenthost.Names, and named is the
 // event on the command line, if any. With an error the event is still good for
 // a Reply, and says as much as could be read.
 func Read(caller, named, text string) (*Event, error) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/agenthost"
 	"guild/governance/git"
 	"guild/governance/pathset"
 	"guild/governance/policy"
@@ -123,8 +124,9 @@ func guardedPlaces(ctx context.Context, w *workspace.Workspace) ([]string, error
 	places := []string{
 		w.Home, w.Tracked(), w.State(), filepath.Join(w.CommonDir, "hooks"), filepath.Join(w.CommonDir, "config"),
 		filepath.Join(w.GitDir, "config.worktree"),
-		".claude", ".codex", ".gemini", ".cursor", ".opencode", ".github/hooks", ".github/copilot", ".mcp.json", "opencode.json", "opencode.jsonc",
+		".claude", ".codex", ".gemini", ".cursor", ".opencode", ".github/hooks", ".github/copilot",
 	}
+	places = append(places, strings.Fields(agenthost.RootSettings)...)
 	if w.GitDir != w.CommonDir {
 		places = append(places, ".git", filepath.Join(w.GitDir, "commondir"))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"guild/governance/agenthost"
 	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
@@ -221,12 +222,12 @@ func handlerOf(name string) handler {
 		return (*analyzer).database
 	case "guild":
 		return (*analyzer).guild
-	case "claude", "claude-code", "codex", "gemini", "gemini-cli", "copilot", "opencode", "opencode-ai", "cursor-agent":
-		return (*analyzer).agentHost
 	case "ls", "basename", "dirname", "realpath", "readlink", "which", "whoami":
 		return (*analyzer).names
 	}
 	switch {
+	case wordlist.Has(agenthost.Programs, name):
+		return (*analyzer).agentHost
 	case interpreterOf(name) != nil:
 		return (*analyzer).interpret
 	case isDiskTool(name):

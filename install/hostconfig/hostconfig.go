@@ -14,6 +14,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"guild/governance/agenthost"
 )
 
 // Level is whose settings a file holds.
@@ -31,8 +33,8 @@ type Host struct {
 	Name, Title string
 
 	programs []string
-	// folder returns the host's own folder for a user's home.
-	folder                func(home string) string
+	// folder is where the host's own folder usually is, under the user's home.
+	folder                string
 	userFile, projectFile string
 	format                format
 	steps                 map[Level]string
@@ -91,7 +93,7 @@ func (h Host) userFolder() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot find the settings of %s: %w", h.Title, err)
 	}
-	return filepath.Abs(h.folder(home))
+	return filepath.Abs(agenthost.UserPath(home, h.folder))
 }
 
 // Target is one file of a host's. Everywhere, nil content is a file that does not exist.

@@ -1,11 +1,5 @@
 package hostconfig
 
-import (
-	"cmp"
-	"os"
-	"path/filepath"
-)
-
 // timeoutSeconds is above every deadline that the hook sets itself, because most hosts let a call run when a hook times out.
 const timeoutSeconds = 30
 
@@ -14,7 +8,7 @@ func Hosts() []Host {
 	return []Host{
 		{
 			Name: "claude", Title: "Claude Code", programs: []string{"claude"},
-			folder: movable("CLAUDE_CONFIG_DIR", ".claude"), userFile: "settings.json", projectFile: ".claude/settings.json",
+			folder: ".claude", userFile: "settings.json", projectFile: ".claude/settings.json",
 			format: settings{
 				grouped: true, entry: claudeEntry,
 				events: []string{"SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop", "ConfigChange"},
@@ -24,7 +18,7 @@ func Hosts() []Host {
 		},
 		{
 			Name: "codex", Title: "Codex", programs: []string{"codex"},
-			folder: movable("CODEX_HOME", ".codex"), userFile: "hooks.json", projectFile: ".codex/hooks.json",
+			folder: ".codex", userFile: "hooks.json", projectFile: ".codex/hooks.json",
 			format: settings{
 				grouped: true, entry: claudeEntry,
 				events: []string{"SessionStart", "PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"},
@@ -37,8 +31,7 @@ func Hosts() []Host {
 		},
 		{
 			Name: "gemini", Title: "Gemini CLI", programs: []string{"gemini"},
-			folder:   func(home string) string { return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini") },
-			userFile: "settings.json", projectFile: ".gemini/settings.json",
+			folder: ".gemini", userFile: "settings.json", projectFile: ".gemini/settings.json",
 			format: settings{
 				grouped: true, entry: geminiEntry,
 				events: []string{"SessionStart", "BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"},
@@ -51,7 +44,7 @@ func Hosts() []Host {
 		},
 		{
 			Name: "copilot", Title: "Copilot CLI", programs: []string{"copilot"},
-			folder: movable("COPILOT_HOME", ".copilot"), userFile: "hooks/guild.json", projectFile: ".github/hooks/guild.json",
+			folder: ".copilot", userFile: "hooks/guild.json", projectFile: ".github/hooks/guild.json",
 			format: settings{
 				versioned: true, entry: copilotEntry,
 				events: []string{"sessionStart", "preToolUse", "postToolUse", "postToolUseFailure", "userPromptSubmitted", "agentStop"},
@@ -61,17 +54,12 @@ func Hosts() []Host {
 		},
 		{
 			Name: "opencode", Title: "OpenCode", programs: []string{"opencode"},
-			// OPENCODE_CONFIG_DIR adds a folder; OpenCode reads this one whatever that holds.
-			folder: func(home string) string {
-				return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "opencode")
-			},
-			userFile: "plugins/guild.js", projectFile: ".opencode/plugins/guild.js",
+			folder: ".config/opencode", userFile: "plugins/guild.js", projectFile: ".opencode/plugins/guild.js",
 			format: plugin{}, obstacles: openCodeObstacles,
 		},
 		{
 			Name: "cursor", Title: "Cursor", programs: []string{"cursor", "cursor-agent"},
-			folder:   func(home string) string { return filepath.Join(home, ".cursor") },
-			userFile: "hooks.json", projectFile: ".cursor/hooks.json",
+			folder: ".cursor", userFile: "hooks.json", projectFile: ".cursor/hooks.json",
 			format: settings{
 				versioned: true, entry: cursorEntry,
 				events: []string{"sessionStart", "preToolUse", "postToolUse", "postToolUseFailure", "beforeSubmitPrompt", "stop"},
@@ -83,11 +71,6 @@ func Hosts() []Host {
 			obstacles: func(site) []obstacle { return nil },
 		},
 	}
-}
-
-// movable is a folder in the home that a variable can put elsewhere.
-func movable(variable, name string) func(string) string {
-	return func(home string) string { return cmp.Or(os.Getenv(variable), filepath.Join(home, name)) }
 }
 
 // entry is one hook as any host spells it.
