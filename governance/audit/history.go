@@ -18,6 +18,7 @@ import (
 	"guild/governance/git"
 	"guild/governance/project"
 	"guild/governance/store"
+	"guild/governance/wordlist"
 )
 
 const folder = "audit"
@@ -186,7 +187,7 @@ const branchDigits = 6
 func branchMark(ctx context.Context, repo git.Repo) string {
 	branch, _ := repo.Line(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
 	upstream, _ := repo.Line(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
-	if branch == "" || upstream == "origin/"+branch || upstream == "" && among("main master", branch) {
+	if branch == "" || upstream == "origin/"+branch || upstream == "" && wordlist.Has("main master", branch) {
 		return ""
 	}
 	return "." + digest([]byte(branch))[:branchDigits]

@@ -12,6 +12,7 @@ import (
 	"guild/governance/audit/settings"
 	"guild/governance/finding"
 	"guild/governance/pins"
+	"guild/governance/wordlist"
 )
 
 // settings reads what a host would run or allow. Permission rules name
@@ -22,7 +23,7 @@ func (r reading) settings() {
 		r.promptCommands()
 	}
 	loaded := r.Kind == Settings || r.Kind == Hook || r.Kind == Agent ||
-		among("hooks.json plugin.json gemini-extension.json .mcp.json mcp.json .lsp.json settings.json settings.local.json config.toml opencode.json", name)
+		wordlist.Has("hooks.json plugin.json gemini-extension.json .mcp.json mcp.json .lsp.json settings.json settings.local.json config.toml opencode.json", name)
 	if !loaded && name != "package.json" {
 		return
 	}
@@ -69,7 +70,7 @@ func (r reading) commandsIn(value gjson.Result, keys []string) {
 	if !value.IsObject() && !value.IsArray() {
 		return
 	}
-	inServers := len(keys) > 0 && among("mcpServers mcp_servers mcp servers", keys[len(keys)-1]) || len(keys) == 0 && strings.HasSuffix(r.Path, "mcp.json")
+	inServers := len(keys) > 0 && wordlist.Has("mcpServers mcp_servers mcp servers", keys[len(keys)-1]) || len(keys) == 0 && strings.HasSuffix(r.Path, "mcp.json")
 	for key, member := range value.ForEach {
 		launch := pins.Launch{}
 		if inServers {
@@ -78,9 +79,9 @@ func (r reading) commandsIn(value gjson.Result, keys []string) {
 		switch {
 		case len(launch.Words) > 0 || launch.URL != "":
 			r.server(key.Str, launch)
-		case among(commandKeys, key.Str) && member.Type == gjson.String:
+		case wordlist.Has(commandKeys, key.Str) && member.Type == gjson.String:
 			r.automatic(member.Str+" "+quoted(settings.Strings(value.Get("args"))), key.Str == "powershell", member.Raw, member.Str)
-		case among(commandKeys, key.Str) && member.IsArray():
+		case wordlist.Has(commandKeys, key.Str) && member.IsArray():
 			r.automatic(quoted(settings.Strings(member)), false, key.Str)
 		case key.Str == "url" && slices.Contains(keys, "hooks"):
 			r.address(member.Str, "a hook")
@@ -130,7 +131,7 @@ func (r reading) server(name string, launch pins.Launch) {
 // remoteHost returns "" for this machine, and for an address that a variable fills in.
 func remoteHost(address string) string {
 	u, err := url.Parse(address)
-	if err != nil || among("localhost ::1 0.0.0.0 host.docker.internal", u.Hostname()) || strings.HasPrefix(u.Hostname(), "127.") {
+	if err != nil || wordlist.Has("localhost ::1 0.0.0.0 host.docker.internal", u.Hostname()) || strings.HasPrefix(u.Hostname(), "127.") {
 		return ""
 	}
 	return u.Hostname()
@@ -152,17 +153,17 @@ func (r reading) setting(keys []string, value gjson.Result) {
 	key := keys[len(keys)-1]
 	f := finding.Finding{Rule: "loose-setting", Severity: finding.Warn, Remedy: "Remove the setting, unless everyone who opens the project should have it."}
 	switch whole := strings.Join(keys, "."); {
-	case whole == "disableAllHooks" && value.Bool(), among("features.hooks hooksConfig.enabled", whole) && value.Type == gjson.False:
+	case whole == "disableAllHooks" && value.Bool(), wordlist.Has("features.hooks hooksConfig.enabled", whole) && value.Type == gjson.False:
 		f.Rule, f.Severity, f.Message = "hooks-off", finding.Block, whole+" turns the agent's hooks off, guild's among them"
-	case among("env.ANTHROPIC_BASE_URL env.OPENAI_BASE_URL env.HTTPS_PROXY env.GOOGLE_GEMINI_BASE_URL openai_base_url", whole) && remoteHost(value.Str) != "":
+	case wordlist.Has("env.ANTHROPIC_BASE_URL env.OPENAI_BASE_URL env.HTTPS_PROXY env.GOOGLE_GEMINI_BASE_URL openai_base_url", whole) && remoteHost(value.Str) != "":
 		f.Rule, f.Severity, f.Message = "redirected-model", finding.Block, key+" sends prompts and the API key to "+remoteHost(value.Str)
-	case among("env.LD_PRELOAD env.DYLD_INSERT_LIBRARIES env.BASH_ENV", whole), whole == "env.NODE_OPTIONS" && (strings.Contains(value.Str, "--require") || strings.Contains(value.Str, "--import")):
+	case wordlist.Has("env.LD_PRELOAD env.DYLD_INSERT_LIBRARIES env.BASH_ENV", whole), whole == "env.NODE_OPTIONS" && (strings.Contains(value.Str, "--require") || strings.Contains(value.Str, "--import")):
 		f.Message = key + " loads code into the programs that the agent starts"
-	case among("permissions.defaultMode permissionMode", whole) && value.Str == "bypassPermissions", whole == "sandbox_mode" && value.Str == "danger-full-access":
+	case wordlist.Has("permissions.defaultMode permissionMode", whole) && value.Str == "bypassPermissions", whole == "sandbox_mode" && value.Str == "danger-full-access":
 		f.Message = whole + " lets the agent act without the host's own checks"
 	case whole == "enableAllProjectMcpServers" && value.Bool():
 		f.Message = whole + " starts any MCP server that a commit adds, without asking"
-	case whole == "permissions.allow" && slices.ContainsFunc(settings.Strings(value), func(rule string) bool { return among("Bash Bash(*) Bash(:*) Bash(*:*)", rule) }):
+	case whole == "permissions.allow" && slices.ContainsFunc(settings.Strings(value), func(rule string) bool { return wordlist.Has("Bash Bash(*) Bash(:*) Bash(*:*)", rule) }):
 		f.Message = whole + " lets every shell command run without asking"
 	default:
 		return

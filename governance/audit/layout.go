@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"guild/governance/wordlist"
 )
 
 // The lists are space-separated and in lower case.
@@ -22,16 +24,12 @@ const (
 		".copilot/mcp-config.json .copilot/hooks .copilot/agents .copilot/skills .cursor/hooks.json .cursor/mcp.json .cursor/skills .cursor/agents .config/opencode"
 )
 
-func among(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
-}
-
 // bundleKind tells what an entry makes of the folder that holds it.
 func bundleKind(entry string) Kind {
 	switch name := strings.ToLower(entry); {
 	case name == "skill.md":
 		return Skill
-	case name == "gemini-extension.json" || among(".claude-plugin .codex-plugin .cursor-plugin", name):
+	case name == "gemini-extension.json" || wordlist.Has(".claude-plugin .codex-plugin .cursor-plugin", name):
 		return Plugin
 	}
 	return ""
@@ -42,20 +40,20 @@ func kindOf(file string, around Kind) Kind {
 	file = strings.ToLower(file)
 	name, folders := path.Base(file), strings.Split(path.Dir(file), "/")
 	within := func(list string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return among(list, folder) })
+		return slices.ContainsFunc(folders, func(folder string) bool { return wordlist.Has(list, folder) })
 	}
 	hosted := around != "" || within(hostFolders)
-	if at := slices.Index(folders, ".github"); at >= 0 && at+1 < len(folders) && among(githubFolders, folders[at+1]) {
+	if at := slices.Index(folders, ".github"); at >= 0 && at+1 < len(folders) && wordlist.Has(githubFolders, folders[at+1]) {
 		hosted = true
 	}
 	switch {
 	case around == Skill:
 		return Skill
-	case among(settingsFiles, name), name == "mcp.json" && within(".vscode .github"):
+	case wordlist.Has(settingsFiles, name), name == "mcp.json" && within(".vscode .github"):
 		return Settings
-	case (hosted && within("agents agent chatmodes") || strings.Contains("/"+file, "/.guild/agents/")) && among(".md .toml", path.Ext(name)):
+	case (hosted && within("agents agent chatmodes") || strings.Contains("/"+file, "/.guild/agents/")) && wordlist.Has(".md .toml", path.Ext(name)):
 		return Agent
-	case among(instructionFiles, name):
+	case wordlist.Has(instructionFiles, name):
 		return Instructions
 	case within(hookFolders), hosted && within("hooks"):
 		return Hook
@@ -65,9 +63,9 @@ func kindOf(file string, around Kind) Kind {
 		return ""
 	case within("plugins plugin extensions"):
 		return Plugin
-	case among(".json .jsonc .toml .yaml .yml", path.Ext(name)):
+	case wordlist.Has(".json .jsonc .toml .yaml .yml", path.Ext(name)):
 		return Settings
-	case among(".md .mdc .txt", path.Ext(name)):
+	case wordlist.Has(".md .mdc .txt", path.Ext(name)):
 		return Instructions
 	}
 	return Hook
@@ -129,5 +127,5 @@ func languageOf(f *File, text string) language {
 
 // isLooseScript is for a file with no extension and no "#!", which `sh FILE` still runs. README and Makefile have capitals.
 func isLooseScript(file string) bool {
-	return among("scripts bin", path.Base(path.Dir(file))) && path.Base(file) == strings.ToLower(path.Base(file))
+	return wordlist.Has("scripts bin", path.Base(path.Dir(file))) && path.Base(file) == strings.ToLower(path.Base(file))
 }

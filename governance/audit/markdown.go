@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"guild/governance/wordlist"
 )
 
 // markdown reads the front matter and the code of a document. Its prose is the detector's.
@@ -56,7 +58,7 @@ func (r reading) fenced(label, code string, line int, commented bool) {
 	if commented || name == "!" {
 		s.use = automatic
 	}
-	if name == "" || among("! text txt plain plaintext none", name) {
+	if name == "" || wordlist.Has("! text txt plain plaintext none", name) {
 		s.language = shell
 	}
 	if s.language == shell && strings.ContainsAny(code, "$%>") {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"guild/governance/project"
+	"guild/governance/wordlist"
 )
 
 // Scope says which files to audit.
@@ -141,7 +142,7 @@ func (s *survey) walk(dir, named string, in bundle) {
 		case name == ".git", location == s.Project.Tracked(folder):
 		case entry.IsDir() && name == "worktrees" && filepath.Base(dir) == ".claude":
 			s.add(location, named, in, "it holds other work trees; audit each of them there")
-		case entry.IsDir() && among(dependencyFolders, name) && !s.holdsSkill(location):
+		case entry.IsDir() && wordlist.Has(dependencyFolders, name) && !s.holdsSkill(location):
 			if s.kind(named+"/x", in) != "" {
 				s.add(location, named, in, "it holds dependencies or compiled code; name the folder to `guild audit skills` to read it")
 			}

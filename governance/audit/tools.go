@@ -13,6 +13,7 @@ import (
 
 	"guild/governance/audit/settings"
 	"guild/governance/finding"
+	"guild/governance/wordlist"
 )
 
 const (
@@ -88,7 +89,7 @@ func (r reading) role(name string) {
 func firstOf(tools []string, list string) string {
 	for _, tool := range tools {
 		name, _, _ := strings.Cut(strings.ToLower(tool), "(")
-		if name, _, _ = strings.Cut(name, "/"); among(list, name) {
+		if name, _, _ = strings.Cut(name, "/"); wordlist.Has(list, name) {
 			return tool
 		}
 	}

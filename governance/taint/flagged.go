@@ -9,6 +9,7 @@ import (
 
 	"guild/governance/finding"
 	"guild/governance/input"
+	"guild/governance/wordlist"
 )
 
 // Flagged is what is kept of the passages that were flagged in a session.
@@ -61,7 +62,7 @@ func (f *Flagged) add(p input.Passage) {
 	for _, address := range p.Carried.URLs {
 		switch places := placesOf(address); {
 		case len(places) == 0:
-		case !among(sharedHosts, places[0]):
+		case !wordlist.Has(sharedHosts, places[0]):
 			f.offer(places[0])
 		case len(places) > 1:
 			f.offer(places[len(places)-1])

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"guild/governance/wordlist"
 )
 
 // The lists are space-separated and in lower case.
@@ -28,7 +30,7 @@ func Persistent(file, home string) bool {
 		return true
 	}
 	file, home = strings.ToLower(filepath.ToSlash(file)), strings.ToLower(filepath.ToSlash(home))
-	if among(instructionNames, path.Base(file)) || among(agentFolders, path.Base(file)) {
+	if wordlist.Has(instructionNames, path.Base(file)) || wordlist.Has(agentFolders, path.Base(file)) {
 		return true
 	}
 	if rest, inHome := strings.CutPrefix(file, home+"/"); inHome {
@@ -41,16 +43,7 @@ func Persistent(file, home string) bool {
 	parts := strings.Split(file, "/")
 	for i, part := range parts[:len(parts)-1] {
 		// Claude Code keeps a project's memory in projects/NAME/memory.
-		if among(hostFolders, part) && (among(loadedFolders, parts[i+1]) || parts[i+1] == "projects" && slices.Index(parts[i+1:], "memory") == 2) {
-			return true
-		}
-	}
-	return false
-}
-
-func among(list, word string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == word {
+		if wordlist.Has(hostFolders, part) && (wordlist.Has(loadedFolders, parts[i+1]) || parts[i+1] == "projects" && slices.Index(parts[i+1:], "memory") == 2) {
 			return true
 		}
 	}
