@@ -5,16 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/agenthost"
 	"guild/governance/wordlist"
 )
 
 // The lists are space-separated and in lower case.
 const (
-	hostFolders      = ".claude .codex .gemini .cursor .opencode .agents .copilot"
-	hookFolders      = ".husky .githooks"
-	githubFolders    = "hooks agents chatmodes prompts instructions skills copilot"
-	instructionFiles = "claude.md claude.local.md agents.md agents.override.md gemini.md copilot-instructions.md .cursorrules"
-	settingsFiles    = ".mcp.json opencode.json opencode.jsonc"
+	hookFolders   = ".husky .githooks"
+	githubFolders = "hooks agents chatmodes prompts instructions skills copilot"
 	// dependencyFolders are installed or generated, and can hold a million files.
 	dependencyFolders = "node_modules .venv venv site-packages __pycache__"
 	// userPlaces are under the home folder, where the hosts also keep logs and credentials.
@@ -27,7 +25,7 @@ const (
 // bundleKind tells what an entry makes of the folder that holds it.
 func bundleKind(entry string) Kind {
 	switch name := strings.ToLower(entry); {
-	case name == "skill.md":
+	case name == agenthost.SkillFile:
 		return Skill
 	case name == "gemini-extension.json" || wordlist.Has(".claude-plugin .codex-plugin .cursor-plugin", name):
 		return Plugin
@@ -42,18 +40,18 @@ func kindOf(file string, around Kind) Kind {
 	within := func(list string) bool {
 		return slices.ContainsFunc(folders, func(folder string) bool { return wordlist.Has(list, folder) })
 	}
-	hosted := around != "" || within(hostFolders)
+	hosted := around != "" || within(agenthost.Folders)
 	if at := slices.Index(folders, ".github"); at >= 0 && at+1 < len(folders) && wordlist.Has(githubFolders, folders[at+1]) {
 		hosted = true
 	}
 	switch {
 	case around == Skill:
 		return Skill
-	case wordlist.Has(settingsFiles, name), name == "mcp.json" && within(".vscode .github"):
+	case wordlist.Has(agenthost.RootSettings, name), name == "mcp.json" && within(".vscode .github"):
 		return Settings
 	case (hosted && within("agents agent chatmodes") || strings.Contains("/"+file, "/.guild/agents/")) && wordlist.Has(".md .toml", path.Ext(name)):
 		return Agent
-	case wordlist.Has(instructionFiles, name):
+	case wordlist.Has(agenthost.InstructionFiles, name):
 		return Instructions
 	case within(hookFolders), hosted && within("hooks"):
 		return Hook

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"guild/governance/agenthost"
 	"guild/governance/audit/settings"
 	"guild/governance/finding"
 	"guild/governance/store"
@@ -59,14 +59,8 @@ func sources(root string) []source {
 
 // locate follows the variables that move a host's own folder.
 func (s Store) locate(file string) string {
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" && file == "~/.claude.json" {
-		return filepath.Join(dir, ".claude.json")
-	}
-	if dir := os.Getenv("CODEX_HOME"); dir != "" && file == "~/.codex/config.toml" {
-		return filepath.Join(dir, "config.toml")
-	}
 	if rest, personal := strings.CutPrefix(file, "~/"); personal {
-		return filepath.Join(s.UserHome, rest)
+		return agenthost.UserPath(s.UserHome, rest)
 	}
 	return filepath.Join(s.Root, file)
 }

@@ -14,10 +14,12 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/agenthost"
 	"guild/governance/finding"
 	"guild/governance/policy"
 	"guild/governance/project"
 	"guild/governance/secrets"
+	"guild/governance/wordlist"
 )
 
 // Check names this package's findings.
@@ -62,6 +64,12 @@ const (
 	instructions
 )
 
+// A host reads some settings only at the root, and others in any folder that it starts in.
+const (
+	settingsFromRoot = agenthost.RootSettings + " " + agenthost.EditorServers + " " + agenthost.CopilotSettings
+	settingsAnywhere = agenthost.HookSettings + " .cursor/mcp.json .cursor/cli.json .opencode/opencode.json"
+)
+
 // Governs reports whether a path is a governing file. Every staged path comes through here.
 func Governs(name string) bool { return kindOf(name) != ungoverning }
 
@@ -85,19 +93,17 @@ func kindOf(name string) kind {
 		return workflow
 	case "codeowners", ".github/codeowners", ".gitlab/codeowners", "docs/codeowners":
 		return codeOwners
-	case ".mcp.json", ".vscode/mcp.json", "opencode.json", "opencode.jsonc", ".github/copilot/settings.json":
+	}
+	if wordlist.Has(settingsFromRoot, name) {
 		return hostSettings
 	}
 	// Fixtures and vendored code hold files of these names that govern nothing.
 	if inAny(dir, "testdata/", "fixtures/", "node_modules/", "vendor/") {
 		return ungoverning
 	}
-	switch folder + "/" + base {
-	case ".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml", ".gemini/settings.json",
-		".cursor/hooks.json", ".cursor/mcp.json", ".cursor/cli.json", ".opencode/opencode.json":
-		return hostSettings
-	}
 	switch {
+	case wordlist.Has(settingsAnywhere, folder+"/"+base):
+		return hostSettings
 	case dir == project.Folder+"/" && slices.Contains(policy.Files, base):
 		return guildPolicy
 	case dir == project.Folder+"/keys/":
@@ -110,7 +116,7 @@ func kindOf(name string) kind {
 		return hookScript
 	case isYAML && (dir == ".github/workflows/" || strings.HasPrefix(dir, ".gitlab/ci/") || strings.HasPrefix(dir, ".github/actions/")):
 		return workflow
-	case slices.Contains([]string{"agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md", "skill.md", "copilot-instructions.md", ".cursorrules"}, base),
+	case wordlist.Has(agenthost.InstructionFiles, base), base == agenthost.SkillFile,
 		(extension == ".md" || extension == ".mdc") && inAny(dir, ".claude/", ".cursor/rules/", ".github/instructions/", ".github/agents/", ".github/prompts/", ".opencode/"):
 		return instructions
 	}

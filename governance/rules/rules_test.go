@@ -123,6 +123,7 @@ func TestReview(t *testing.T) {
 func TestGoverns(t *testing.T) {
 	for path, want := range map[string]bool{
 		"Agents.md": true, "web/.claude/settings.json": true, ".claude/skills/a/SKILL.md": true, ".cursor/rules/a.mdc": true,
+		".windsurfrules": true, ".clinerules": true, "SOUL.md": true, ".github/mcp.json": true, ".github/copilot/settings.local.json": true,
 		"README.md": false, "settings.json": false, ".guild/goals/a.yaml": false, "testdata/AGENTS.md": false, "x.claude/a.md": false, "docs/ci.yml": false,
 	} {
 		if Governs(path) != want {

@@ -6,15 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/agenthost"
 	"guild/governance/wordlist"
 )
 
 // The lists are space-separated and in lower case.
 const (
-	instructionNames = "claude.md claude.local.md agents.md agents.override.md gemini.md soul.md skill.md copilot-instructions.md .cursorrules .windsurfrules .clinerules " +
-		".mcp.json opencode.json opencode.jsonc .envrc"
-	agentFolders = ".claude .codex .gemini .cursor .opencode .agents .copilot .windsurf"
-	hostFolders  = agentFolders + " .github .vscode"
+	instructionNames = agenthost.InstructionFiles + " " + agenthost.SkillFile + " " + agenthost.RootSettings + " .envrc"
+	hostFolders      = agenthost.Folders + " .github .vscode"
 	// loadedFolders are those in a host's folder that it reads instructions or code from.
 	loadedFolders = "skills skill agents agent commands command rules prompts instructions chatmodes output-styles hooks plugins plugin extensions " +
 		"memory memories agent-memory agent-memory-local mcp.json mcp-config.json memory.md system.md instructions.md"
@@ -30,7 +29,7 @@ func Persistent(file, home string) bool {
 		return true
 	}
 	file, home = strings.ToLower(filepath.ToSlash(file)), strings.ToLower(filepath.ToSlash(home))
-	if wordlist.Has(instructionNames, path.Base(file)) || wordlist.Has(agentFolders, path.Base(file)) {
+	if wordlist.Has(instructionNames, path.Base(file)) || wordlist.Has(agenthost.Folders, path.Base(file)) {
 		return true
 	}
 	if rest, inHome := strings.CutPrefix(file, home+"/"); inHome {
