@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"guild/governance/audit/settings"
+	"guild/governance/agenthost/settings"
 	"guild/governance/finding"
 	"guild/governance/pins"
 	"guild/governance/wordlist"

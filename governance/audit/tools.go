@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"guild/governance/audit/settings"
+	"guild/governance/agenthost/settings"
 	"guild/governance/finding"
 	"guild/governance/wordlist"
 )

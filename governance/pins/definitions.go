@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"guild/governance/agenthost"
-	"guild/governance/audit/settings"
+	"guild/governance/agenthost/settings"
 	"guild/governance/finding"
 	"guild/governance/store"
 )

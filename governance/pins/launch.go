@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"guild/governance/audit/settings"
+	"guild/governance/agenthost/settings"
 )
 
 // Launch is how a host starts or reaches a server.

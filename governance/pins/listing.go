@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"guild/governance/audit/settings"
+	"guild/governance/agenthost/settings"
 )
 
 // Listing is what a server tells a model about itself.

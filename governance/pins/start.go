@@ -16,7 +16,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"guild/governance/audit/settings"
+	"guild/governance/agenthost/settings"
 	"guild/governance/process"
 	"guild/governance/store"
 )
