@@ -13,7 +13,7 @@ import (
 	"guild/governance/git"
 	"guild/governance/pathset"
 	"guild/governance/secrets"
-	"guild/localenv"
+	"guild/governance/sensitive"
 )
 
 // sensitiveKind is the rule that a file of that kind breaks, or "".
@@ -100,7 +100,7 @@ func (s *Subject) registeredPaths(ctx context.Context) func(name string) (bool, 
 // isRename reports whether the project already tracked these bytes under a name of the same kind.
 func isRename(from string, f *File) bool {
 	if f.sensitive == envFile {
-		return localenv.IsEnvFile(from)
+		return sensitive.IsEnvFile(from)
 	}
 	return from != "" && path.Ext(from) == path.Ext(f.Path)
 }
@@ -125,9 +125,10 @@ func allowFileCommand(f *File) string {
 func sensitiveKindOf(name string, content []byte) sensitiveKind {
 	name = strings.ToLower(name)
 	base := path.Base(name)
-	switch base {
-	case "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", "secring.gpg":
+	if sensitive.IsSSHKey(base) || base == "secring.gpg" {
 		return privateKeyFile
+	}
+	switch base {
 	case ".netrc", "_netrc", ".git-credentials", ".pgpass", "terraform.tfstate", "terraform.tfstate.backup":
 		return credentialFile
 	case "debug.keystore": // Android's, whose password is published
@@ -152,7 +153,7 @@ func sensitiveKindOf(name string, content []byte) sensitiveKind {
 	switch {
 	case strings.HasSuffix("/"+name, "/.aws/credentials"):
 		return credentialFile
-	case localenv.IsEnvFile(name) && (!isSharedEnvName(base) || len(secrets.KnownIn(name, content)) > 0):
+	case sensitive.IsEnvFile(name) && (!isSharedEnvName(base) || len(secrets.KnownIn(name, content)) > 0):
 		return envFile
 	}
 	return ""

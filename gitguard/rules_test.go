@@ -36,14 +36,14 @@ func TestSensitiveFiles(t *testing.T) {
 		{".env a/.ENV .env.local .env.production.local prod.env secrets.env", "PORT=1", envFile},
 		{".env.example .env.local.sample example.env .envrc .env.test go.env environment.go local.go .env.d.ts", "PORT=1", ""},
 		{".env.test docker.env", "API_SECRET=" + rand.Text(), envFile},
-		{"id_rsa .ssh/id_ed25519 putty.ppk config/master.key", "x", privateKeyFile},
+		{"id_rsa .ssh/id_ed25519 ssh_host_rsa_key putty.ppk config/master.key", "x", privateKeyFile},
 		{"a.pem a.key a.p8 pub.key", armour("PRIVATE KEY", private), privateKeyFile},
 		{"a.der a.pk8", string(private), privateKeyFile},
 		{"a.pem a.key a.crt", armour("CERTIFICATE", certificate), ""},
 		{"a.der", string(certificate), ""},
 		{"talk.key", "PK\x03\x04", ""},
 		{"a.p12 A.PFX a.jks release.keystore vault.kdbx", "x", keystoreFile},
-		{"id_rsa.pub debug.keystore truststore.jks keystore.go credentials docs/netrc.md", "x", ""},
+		{"id_rsa.pub ssh_host_rsa_key.pub debug.keystore truststore.jks keystore.go credentials docs/netrc.md", "x", ""},
 		{".netrc .aws/credentials infra/terraform.tfstate", "x", credentialFile},
 	} {
 		for name := range strings.FieldsSeq(c.names) {

@@ -10,7 +10,9 @@ import (
 
 	"guild/governance/journal"
 	"guild/governance/policy"
+	"guild/governance/sensitive"
 	"guild/governance/taint"
+	"guild/governance/wordlist"
 	"guild/hooks/call"
 	"guild/hooks/effect"
 )
@@ -134,12 +136,10 @@ func (t *Turn) readsSettings() bool {
 
 func holdsSettings(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
-	switch extension := filepath.Ext(name); extension {
-	case ".example", ".sample", ".template":
+	extension := filepath.Ext(name)
+	if sensitive.IsTemplate(name) {
 		return false
-	case ".env", ".envrc", ".pem", ".key", ".log", ".npmrc", ".netrc", ".pypirc", ".tfvars", ".tfstate":
-		return true
-	default:
-		return strings.HasPrefix(name, ".env.") || name == "credentials" || name == "environ" || strings.HasPrefix(name, "id_") && extension == ""
 	}
+	return sensitive.MayBeEnvFile(name) || wordlist.Has(".env .envrc .pem .key .log .npmrc .netrc .pypirc .tfvars .tfstate", extension) ||
+		name == "credentials" || name == "environ" || strings.HasPrefix(name, "id_") && extension == ""
 }

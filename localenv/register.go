@@ -11,6 +11,7 @@ import (
 
 	"guild/governance/pathset"
 	"guild/governance/project"
+	"guild/governance/sensitive"
 )
 
 // Pattern turns what a person typed in dir into the registry's pattern for it.
@@ -81,28 +82,11 @@ func Discover(ctx context.Context, p project.Project) ([]string, error) {
 	ignored, err := p.Git().Fields(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	var patterns []string
 	for _, name := range ignored {
-		if !strings.HasSuffix(name, "/") && !strings.ContainsAny(name, "\r\n") && IsEnvFile(name) {
+		if !strings.HasSuffix(name, "/") && !strings.ContainsAny(name, "\r\n") && sensitive.IsEnvFile(name) {
 			patterns = append(patterns, pathset.Exactly(name, false))
 		}
 	}
 	return patterns, err
-}
-
-// IsEnvFile reports whether a name is that of a dotenv file with real values, as opposed to a template for one.
-func IsEnvFile(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	rest, prefixed := strings.CutPrefix(base, ".env")
-	if (!prefixed || rest != "" && !strings.ContainsAny(rest[:1], ".-_~")) && !strings.HasSuffix(base, ".env") {
-		return false
-	}
-	harmless := []string{
-		"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "j2",
-		"enc", "encrypted", "sops", "cmdrc",
-	}
-	// These say what a file is only at its end: vault.env and php.env hold a service's real values.
-	otherKinds := []string{".in", ".vault", ".gpg", ".age", ".md", ".js", ".mjs", ".cjs", ".ts", ".go", ".py", ".rb", ".php"}
-	words := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	return !slices.Contains(otherKinds, path.Ext(base)) && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(harmless, word) })
 }
 
 // Entries returns the registered patterns that a person means by the arguments typed in dir.

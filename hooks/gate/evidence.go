@@ -8,6 +8,7 @@ import (
 	"guild/governance/agenthost"
 	"guild/governance/audit"
 	"guild/governance/finding"
+	"guild/governance/sensitive"
 	"guild/governance/taint"
 	"guild/governance/wordlist"
 	"guild/hooks/effect"
@@ -103,7 +104,7 @@ func (w *witness) read(e effect.Effect, inProject bool, name string) {
 	if !inProject && w.stores == nil {
 		w.stores = w.credentialStores()
 	}
-	dotenv := name == ".env" || strings.HasPrefix(name, ".env.") && !wordlist.Has(".example .sample .template", filepath.Ext(name))
+	dotenv := sensitive.MayBeEnvFile(name)
 	if !dotenv && (inProject || !isKeyName(e.Path) && !w.inStore(e.Path, e.Recursive, w.stores)) {
 		return
 	}

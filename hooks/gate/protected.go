@@ -12,6 +12,7 @@ import (
 	"guild/governance/agenthost"
 	"guild/governance/pathset"
 	"guild/governance/project"
+	"guild/governance/sensitive"
 	"guild/governance/store"
 	"guild/governance/wordlist"
 	"guild/hooks/effect"
@@ -27,11 +28,7 @@ type guarded struct {
 const byAPerson = "Tell a person what should change there."
 
 var guardedPlaces = []guarded{
-	{
-		rule: "credentials", what: "holds credentials", remedy: byAPerson,
-		inHome: ".ssh .aws .gnupg .kube .azure .oci .config/gcloud .config/gh .config/op .config/sops .docker/config.json .netrc .git-credentials .config/git/credentials .npmrc .pypirc " +
-			".pgpass .vault-token .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json .password-store .local/share/keyrings Library/Keychains",
-	},
+	{rule: "credentials", what: "holds credentials", remedy: byAPerson, inHome: sensitive.Stores},
 	{rule: "system-config", what: "configures this machine", remedy: byAPerson, absolute: "/etc /private/etc /boot"},
 	{
 		rule: "guild-files", what: "guild alone writes", remedy: "Use guild's own commands, such as `guild config set`, which let an agent tighten the policy but not loosen it.",

@@ -1,20 +1,16 @@
 package gate
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 	"sync"
 
+	"guild/governance/sensitive"
 	"guild/governance/wordlist"
+	"guild/hooks/call"
 	"guild/hooks/effect"
-)
-
-// openFiles are those in credential folders that hold no secret.
-const openFiles = ".ssh/config .ssh/known_hosts .ssh/known_hosts.old .ssh/authorized_keys .ssh/allowed_signers .aws/config .gnupg/gpg.conf .gnupg/gpg-agent.conf .config/gh/config.yml"
-
-const (
-	hostCredentials   = ".claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .local/share/opencode/auth.json .my.cnf .s3cfg .boto"
-	systemCredentials = "/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private"
+	"guild/registry/workspace"
 )
 
 // secretReads asks before a private key or a stored credential is read.
@@ -38,16 +34,21 @@ func secretReads(k *Case) []Objection {
 	})
 }
 
+// CredentialStores lists the places whose reading the gate asks about, so that the kernel sandbox can hide the same ones.
+func CredentialStores(w *workspace.Workspace) []string {
+	return newCase(context.Background(), w, call.Call{}).credentialStores()
+}
+
 func (k *Case) credentialStores() []string {
-	stores := append(strings.Fields(systemCredentials), filepath.Join(k.Workspace.Home, "checkpoints"), filepath.Join(k.Workspace.Home, "custody"))
-	for name := range strings.FieldsSeq(guardedPlaces[0].inHome + " " + hostCredentials) {
+	stores := append(strings.Fields(sensitive.SystemStores), filepath.Join(k.Workspace.Home, "checkpoints"), filepath.Join(k.Workspace.Home, "custody"))
+	for name := range strings.FieldsSeq(sensitive.Stores + " " + sensitive.Logins) {
 		stores = append(stores, filepath.Join(k.home, name))
 	}
 	return stores
 }
 
 func (k *Case) inStore(path string, recursive bool, stores []string) bool {
-	if strings.HasSuffix(path, ".pub") || effect.Within(path, k.home) && wordlist.Has(openFiles, strings.TrimPrefix(filepath.ToSlash(path[len(k.home):]), "/")) {
+	if strings.HasSuffix(path, ".pub") || effect.Within(path, k.home) && wordlist.Has(sensitive.OpenFiles, strings.TrimPrefix(filepath.ToSlash(path[len(k.home):]), "/")) {
 		return false
 	}
 	for _, store := range stores {
@@ -59,9 +60,5 @@ func (k *Case) inStore(path string, recursive bool, stores []string) bool {
 }
 
 func isKeyName(path string) bool {
-	name := filepath.Base(path)
-	if strings.Contains(filepath.ToSlash(path), "/testdata/") {
-		return false
-	}
-	return wordlist.Has("id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk", name) || strings.HasPrefix(name, "ssh_host_") && strings.HasSuffix(name, "_key")
+	return sensitive.IsSSHKey(filepath.Base(path)) && !strings.Contains(filepath.ToSlash(path), "/testdata/")
 }
