@@ -8,7 +8,6 @@
 package attest
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/hex"
@@ -17,6 +16,7 @@ import (
 
 	"guild/governance/project"
 	"guild/governance/record"
+	"guild/governance/textfile"
 )
 
 // Check names the findings and journal entries of attestations.
@@ -90,7 +90,7 @@ func keyID(key ed25519.PublicKey) string { return sha256Hex(key) }
 
 // digestOf is the same wherever git or an editor has changed a text file's line endings.
 func digestOf(content []byte) string {
-	return sha256Hex(bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("\r\n"), []byte("\n")))
+	return sha256Hex([]byte(textfile.Clean(string(content))))
 }
 
 func sha256Hex(content []byte) string {

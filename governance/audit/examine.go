@@ -16,6 +16,7 @@ import (
 	"guild/governance/input"
 	"guild/governance/secrets"
 	"guild/governance/store"
+	"guild/governance/textfile"
 )
 
 // maxEvidence is how much of one kind is kept for a file.
@@ -37,7 +38,7 @@ func (o Options) examine(f *File) {
 		f.State, f.Reason = Skipped, cause(err)
 		return
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(secrets.Text(content)), "\ufeff"), "\r\n", "\n")
+	text := textfile.Clean(string(secrets.Text(content)))
 	l := languageOf(f, text)
 	// One NUL must not hide a script or a skill's own text.
 	if isBinary(text) && l == prose && !strings.EqualFold(path.Ext(f.Path), ".md") {

@@ -18,6 +18,7 @@ import (
 	"guild/governance/git"
 	"guild/governance/project"
 	"guild/governance/store"
+	"guild/governance/textfile"
 	"guild/governance/wordlist"
 )
 
@@ -131,7 +132,7 @@ type checksum struct {
 }
 
 func checksumsIn(name, report string) (map[string]checksum, error) {
-	report = strings.ReplaceAll(strings.TrimPrefix(report, "\ufeff"), "\r\n", "\n")
+	report = textfile.Clean(report)
 	matter, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(report), "---"), "\n---")
 	if _, err := store.Parse(name, []byte(matter)); errors.As(err, new(store.NewerError)) {
 		return nil, err

@@ -19,6 +19,7 @@ import (
 	"guild/governance/policy"
 	"guild/governance/project"
 	"guild/governance/secrets"
+	"guild/governance/textfile"
 	"guild/governance/wordlist"
 )
 
@@ -169,7 +170,7 @@ func plain(content []byte) []byte {
 	if content == nil {
 		return nil
 	}
-	return append([]byte{}, bytes.ReplaceAll(bytes.TrimPrefix(secrets.Text(content), []byte("\ufeff")), []byte("\r\n"), []byte("\n"))...)
+	return append([]byte{}, textfile.Clean(string(secrets.Text(content)))...)
 }
 
 type reviewer struct {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 
+	"guild/governance/textfile"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -18,7 +20,7 @@ func Edit(name string, content []byte, change func(root *yaml.Node) error) ([]by
 		return nil, err
 	}
 	root := document.Content[0]
-	text := strings.TrimPrefix(strings.ReplaceAll(string(content), "\r\n", "\n"), "\ufeff")
+	text := textfile.Clean(string(content))
 	lines := strings.Split(text, "\n")
 	if root.Line == 0 {
 		document.HeadComment = commentsOf(lines)

@@ -13,6 +13,7 @@ import (
 	"guild/governance/input"
 	"guild/governance/secrets"
 	"guild/governance/store"
+	"guild/governance/textfile"
 )
 
 // Provenance says where a note came from. It is the front matter of its file, and anyone who can edit the file can change it.
@@ -119,7 +120,7 @@ func plainText(content []byte) (string, error) {
 	if content = secrets.Text(content); bytes.IndexByte(content, 0) >= 0 {
 		return "", errors.New("it is not text")
 	}
-	return strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n"), nil
+	return textfile.Clean(string(content)), nil
 }
 
 func parse(place, text string) (Page, error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"guild/governance/textfile"
 	"guild/registry/workspace"
 )
 
@@ -31,16 +32,11 @@ type pluginValues struct {
 
 func pluginSum(body string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(body))) }
 
-// unixText undoes what a checkout or an editor does to a file without editing it.
-func unixText(content string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(content, byteOrderMark), "\r\n", "\n")
-}
-
 func (plugin) inspect(_ Target, content []byte) Status {
 	if content == nil {
 		return Status{State: Absent}
 	}
-	_, rest, ours := strings.Cut(unixText(string(content)), pluginHeader)
+	_, rest, ours := strings.Cut(textfile.Clean(string(content)), pluginHeader)
 	if !ours {
 		return Status{State: Foreign, Reason: "it is a plugin that guild did not write"}
 	}
@@ -48,7 +44,7 @@ func (plugin) inspect(_ Target, content []byte) Status {
 	first, _, _ := strings.Cut(body, "\n")
 	var values pluginValues
 	_ = json.Unmarshal([]byte(strings.TrimPrefix(first, pluginSettings)), &values)
-	if sum != pluginSum(body) || !strings.HasPrefix(unixText(string(content)), pluginHeader) {
+	if sum != pluginSum(body) || !strings.HasPrefix(textfile.Clean(string(content)), pluginHeader) {
 		return Status{State: Edited, Binary: values.Binary, Reason: "guild's plugin was changed"}
 	}
 	return Status{State: Ours, Binary: values.Binary}
@@ -56,9 +52,9 @@ func (plugin) inspect(_ Target, content []byte) Status {
 
 func (plugin) add(_ Target, old []byte, binary string) ([]byte, error) {
 	values, err := json.Marshal(pluginValues{Binary: binary, Marker: workspace.InstalledMarker, Missing: missingMessage, Timeout: timeoutSeconds * 1000})
-	body := pluginSettings + string(values) + "\n" + unixText(pluginBody)
+	body := pluginSettings + string(values) + "\n" + textfile.Clean(pluginBody)
 	content := pluginHeader + pluginSum(body) + "\n" + body
-	if unixText(string(old)) == content {
+	if textfile.Clean(string(old)) == content {
 		return old, nil
 	}
 	return []byte(content), err
