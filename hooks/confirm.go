@@ -33,13 +33,13 @@ type question struct {
 }
 
 // action identifies a call by what it does and where.
-func (t *Turn) action() string { return digest(t.Call, t.Call.Dir) }
+func (t *Turn) action() string { return callKey(t.Call, t.Call.Dir) }
 
 // sameCall is equal before and after a call, whose directory Claude Code reports as its `cd` left it.
-func (t *Turn) sameCall() string { return digest(t.Call, "") }
+func (t *Turn) sameCall() string { return callKey(t.Call, "") }
 
-// digest leaves out the description, which a model rewords on each attempt.
-func digest(c call.Call, dir string) string {
+// callKey leaves out the description, which a model rewords on each attempt.
+func callKey(c call.Call, dir string) string {
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q %q %q %q %q", c.Kind, dir, c.Command, c.Files, c.URLs)
 	if c.Kind == call.MCP || c.Kind == call.Subagent || c.Kind == call.Other {

@@ -1,11 +1,11 @@
 package hooks
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"time"
 
+	"guild/governance/digest"
 	"guild/governance/journal"
 	"guild/governance/session"
 )
@@ -28,7 +28,7 @@ func (t *Turn) recordedByTwin(entries []journal.Entry) (twin bool) {
 	if t.Call.Session == "" || len(entries) == 0 {
 		return false
 	}
-	this := recording{Digest: fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, entries))), Asker: t.asker, Time: time.Now()}
+	this := recording{Digest: digest.Of(fmt.Sprint(entries))[:32], Asker: t.asker, Time: time.Now()}
 	_ = recorded.Update(t.Session(), func(recent *[]recording) {
 		*recent = slices.DeleteFunc(*recent, func(r recording) bool { return this.Time.Sub(r.Time) > twinWindow })
 		at := slices.IndexFunc(*recent, func(r recording) bool { return r.Digest == this.Digest && r.Asker != this.Asker })

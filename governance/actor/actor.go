@@ -3,10 +3,10 @@
 package actor
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
+
+	"guild/governance/digest"
 )
 
 // Actor is who runs a command. The zero value is a person.
@@ -48,8 +48,7 @@ func SessionKey(id string) string {
 	if id == "" {
 		return ""
 	}
-	sum := sha256.Sum256([]byte("guild session\x00" + id))
-	return hex.EncodeToString(sum[:8])
+	return digest.Of("guild session\x00" + id)[:16]
 }
 
 // IsAgent reports whether the actor is an agent.

@@ -8,13 +8,12 @@
 package approval
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"time"
 
 	"guild/governance/actor"
+	"guild/governance/digest"
 )
 
 // Need is one thing that needs a person's consent.
@@ -33,8 +32,7 @@ type Need struct {
 }
 
 func (n Need) digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{n.By.Host, n.By.Session, n.Check, n.Rule, n.Action}))
-	return hex.EncodeToString(sum[:])
+	return digest.Of(fmt.Appendf(nil, "%q", []string{n.By.Host, n.By.Session, n.Check, n.Rule, n.Action}))
 }
 
 // Scope is how long a grant lasts.

@@ -9,11 +9,10 @@ package attest
 
 import (
 	"crypto/ed25519"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"time"
 
+	"guild/governance/digest"
 	"guild/governance/project"
 	"guild/governance/record"
 	"guild/governance/textfile"
@@ -86,14 +85,9 @@ func (e envelope) signed() []byte {
 	return fmt.Appendf(nil, "DSSEv1 %d %s %d %s", len(e.PayloadType), e.PayloadType, len(e.Payload), e.Payload)
 }
 
-func keyID(key ed25519.PublicKey) string { return sha256Hex(key) }
+func keyID(key ed25519.PublicKey) string { return digest.Of([]byte(key)) }
 
 // digestOf is the same wherever git or an editor has changed a text file's line endings.
 func digestOf(content []byte) string {
-	return sha256Hex([]byte(textfile.Clean(string(content))))
-}
-
-func sha256Hex(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
+	return digest.Of(textfile.Clean(string(content)))
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"guild/governance/digest"
 	"guild/governance/store"
 )
 
@@ -59,7 +60,7 @@ func (c Custody) Sign(ctx context.Context, keyName string, subject Subject) (Att
 	if e.Payload, err = json.Marshal(s); err != nil {
 		return Attestation{}, err
 	}
-	if err := c.record(use{Action: "sign", Key: key.Name, KeyID: key.ID, Subject: subject.Path, Statement: sha256Hex(e.Payload)}); err != nil {
+	if err := c.record(use{Action: "sign", Key: key.Name, KeyID: key.ID, Subject: subject.Path, Statement: digest.Of(e.Payload)}); err != nil {
 		return Attestation{}, err
 	}
 	e.Signatures = []signature{{KeyID: key.ID, Sig: ed25519.Sign(private, e.signed())}}

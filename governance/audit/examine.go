@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"guild/governance/digest"
 	"guild/governance/finding"
 	"guild/governance/input"
 	"guild/governance/secrets"
@@ -45,7 +46,7 @@ func (o Options) examine(f *File) {
 		f.opaque(content)
 		return
 	}
-	f.textSum = digest(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+	f.textSum = digest.Of(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
 	if l == prose {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
@@ -88,8 +89,6 @@ func (f *File) read() ([]byte, error) {
 	}
 	return content, nil
 }
-
-func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 func isBinary(text string) bool { return strings.Contains(text[:min(len(text), 8000)], "\x00") }
 

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"guild/governance/digest"
 	"guild/governance/finding"
 	"guild/governance/git"
 	"guild/governance/project"
@@ -191,5 +192,5 @@ func branchMark(ctx context.Context, repo git.Repo) string {
 	if branch == "" || upstream == "origin/"+branch || upstream == "" && wordlist.Has("main master", branch) {
 		return ""
 	}
-	return "." + digest([]byte(branch))[:branchDigits]
+	return "." + digest.Of(branch)[:branchDigits]
 }

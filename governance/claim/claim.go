@@ -7,8 +7,6 @@
 package claim
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -94,11 +92,6 @@ func (c *Claim) unsealed() Claim {
 	bare := *c
 	bare.Seal = ""
 	return bare
-}
-
-func hashCommand(command string) string {
-	sum := sha256.Sum256([]byte(command))
-	return hex.EncodeToString(sum[:])
 }
 
 // prefix starts the name of every record of a tree.

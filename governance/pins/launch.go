@@ -2,7 +2,6 @@ package pins
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/url"
@@ -13,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"guild/governance/agenthost/settings"
+	"guild/governance/digest"
 )
 
 // Launch is how a host starts or reaches a server.
@@ -82,7 +82,7 @@ func (l Launch) hashed(root, home string) Hashed {
 			parts[i] = strings.ReplaceAll(parts[i], home, "~")
 		}
 	}
-	return Hashed{SHA256: hashOf(fmt.Appendf(nil, "%q", parts)), Text: l.outline()}
+	return Hashed{SHA256: digest.Of(fmt.Appendf(nil, "%q", parts)), Text: l.outline()}
 }
 
 // outline names only the program or the host, because an argument or a path can be a secret of no known shape.
@@ -96,8 +96,6 @@ func (l Launch) outline() string {
 	}
 	return ""
 }
-
-func hashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 // withoutCredential takes a URL, NAME=VALUE or any other word.
 func withoutCredential(word string) string {

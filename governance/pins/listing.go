@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"guild/governance/agenthost/settings"
+	"guild/governance/digest"
 )
 
 // Listing is what a server tells a model about itself.
@@ -25,7 +26,7 @@ type Listing struct {
 func newListing(tools []gjson.Result, instructions gjson.Result) (*Listing, error) {
 	l := &Listing{Tools: map[string]Hashed{}, objects: map[string]string{}}
 	if instructions.Exists() {
-		l.Instructions = &Hashed{SHA256: hashOf([]byte(instructions.Str)), Text: instructions.Str}
+		l.Instructions = &Hashed{SHA256: digest.Of(instructions.Str), Text: instructions.Str}
 	}
 	for i, tool := range tools {
 		name := settings.Member(tool, "name").Str
@@ -39,7 +40,7 @@ func newListing(tools []gjson.Result, instructions gjson.Result) (*Listing, erro
 		if err != nil {
 			return nil, err
 		}
-		l.Tools[name] = Hashed{SHA256: hashOf(object), Text: settings.Member(tool, "description").Str}
+		l.Tools[name] = Hashed{SHA256: digest.Of(object), Text: settings.Member(tool, "description").Str}
 		l.objects[name] = string(object)
 	}
 	return l, nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/digest"
 	"guild/governance/project"
 	"guild/governance/store"
 )
@@ -105,7 +106,7 @@ func (p Pin) isWhole(server string) bool {
 		}
 	}
 	return p.Server == server && (len(p.Launches) > 0 || p.Listing != nil) &&
-		!slices.ContainsFunc(hashes, func(h Hashed) bool { return len(h.SHA256) != len(hashOf(nil)) })
+		!slices.ContainsFunc(hashes, func(h Hashed) bool { return len(h.SHA256) != digest.Digits })
 }
 
 // save scrubs a pin's texts alone: a project's own pattern could match part of a hash.

@@ -1,12 +1,12 @@
 package project
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"guild/governance/digest"
 )
 
 // MachineHome returns guild's private folder on this machine, which may not exist yet.
@@ -47,6 +47,5 @@ func (p Project) WorktreeKey() string {
 }
 
 func pathKey(path string) string {
-	sum := sha256.Sum256([]byte(path))
-	return hex.EncodeToString(sum[:12])
+	return digest.Of(path)[:24]
 }

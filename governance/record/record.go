@@ -9,8 +9,6 @@ package record
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +19,7 @@ import (
 	"strings"
 
 	"guild/governance/actor"
+	"guild/governance/digest"
 	"guild/governance/finding"
 	"guild/governance/journal"
 	"guild/governance/policy"
@@ -147,8 +146,7 @@ func (s Site) Identity(ctx context.Context) (Identity, error) {
 
 // Digest is a hash of a value that does not depend on how its file was saved.
 func Digest(value any) string {
-	sum := sha256.Sum256(canonical(value))
-	return hex.EncodeToString(sum[:16])
+	return digest.Of(canonical(value))[:32]
 }
 
 func canonical(value any) []byte {

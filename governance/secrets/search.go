@@ -2,11 +2,10 @@ package secrets
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
+	"guild/governance/digest"
 	"guild/governance/secrets/internal/rules"
 	"guild/governance/secrets/internal/shape"
 )
@@ -118,8 +117,7 @@ func (s *search) examinePath(l *layer, r *rule) {
 		return
 	}
 	if !s.excused(r.allow) && !s.outOfScope(r, "") {
-		sum := sha256.Sum256(l.text)
-		s.found = append(s.found, finding{rule: r, secret: hex.EncodeToString(sum[:])})
+		s.found = append(s.found, finding{rule: r, secret: digest.Of(l.text)})
 	}
 }
 

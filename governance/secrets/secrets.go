@@ -9,10 +9,7 @@
 // The package knows nothing of git or the disk, and holds secrets in memory only.
 package secrets
 
-import (
-	"crypto/sha256"
-	"encoding/hex"
-)
+import "guild/governance/digest"
 
 // Options configures a Scanner. The zero value gives the default rules.
 type Options struct {
@@ -52,6 +49,5 @@ type Match struct {
 
 // Hash identifies the rule and the whole value, wherever the value stands.
 func (m Match) Hash() string {
-	sum := sha256.Sum256([]byte(m.Rule + "\x00" + m.Secret))
-	return hex.EncodeToString(sum[:8])
+	return digest.Of(m.Rule + "\x00" + m.Secret)[:16]
 }

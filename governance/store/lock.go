@@ -2,13 +2,14 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
+
+	"guild/governance/digest"
 
 	"github.com/gofrs/flock"
 )
@@ -25,7 +26,7 @@ func Lock(dir string) (unlock func(), err error) {
 	// Locking the folder itself leaves no lock file to dirty a work tree.
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	if runtime.GOOS == "windows" {
-		name := fmt.Sprintf("guild-%x.lock", sha256.Sum256([]byte(strings.ToLower(dir))))
+		name := "guild-" + digest.Of(strings.ToLower(dir)) + ".lock"
 		lock = flock.New(filepath.Join(os.TempDir(), name))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)

@@ -10,11 +10,10 @@
 package taint
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"time"
 
+	"guild/governance/digest"
 	"guild/governance/input"
 	"guild/governance/project"
 	"guild/governance/session"
@@ -74,6 +73,5 @@ func Clear(s session.Session) error {
 }
 
 func hashOf(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
+	return digest.Of(text)[:16]
 }

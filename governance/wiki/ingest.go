@@ -2,7 +2,6 @@ package wiki
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"guild/governance/digest"
 	"guild/governance/input"
 	"guild/governance/store"
 )
@@ -165,8 +165,7 @@ func (w Wiki) step() *Step {
 func nameOf(text string) string {
 	title, _, _ := strings.Cut(strings.ToLower(text), "\n")
 	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	sum := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("%s-%x%s", strings.TrimRight(fmt.Sprintf("%.48s", cmp.Or(strings.Join(words, "-"), "note")), "-"), sum[:3], extension)
+	return fmt.Sprintf("%s-%s%s", strings.TrimRight(fmt.Sprintf("%.48s", cmp.Or(strings.Join(words, "-"), "note")), "-"), digest.Of(text)[:6], extension)
 }
 
 // SourceOf names an absolute path as a note's source without giving away a path of this machine.

@@ -1,10 +1,9 @@
 package githooks
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"strings"
 
+	"guild/governance/digest"
 	"guild/install/txn"
 )
 
@@ -14,7 +13,7 @@ const (
 )
 
 func checksum(text string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:checksumSize]
+	return digest.Of(text)[:checksumSize]
 }
 
 // seal fills in the checksum after a text's marker, so that any later guild can tell it from an edited one.

@@ -2,7 +2,6 @@ package hostconfig
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"guild/governance/digest"
 	"guild/governance/store"
 )
 
@@ -87,7 +87,7 @@ func (g codexGroup) hash() string {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(g)
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(out.Bytes())))
+	return "sha256:" + digest.Of(bytes.TrimSpace(out.Bytes()))
 }
 
 func snakeCase(name string) string {

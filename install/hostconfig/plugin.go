@@ -1,12 +1,11 @@
 package hostconfig
 
 import (
-	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"strings"
 
+	"guild/governance/digest"
 	"guild/governance/textfile"
 	"guild/registry/workspace"
 )
@@ -30,7 +29,7 @@ type pluginValues struct {
 	Timeout int    `json:"timeout"`
 }
 
-func pluginSum(body string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(body))) }
+func pluginSum(body string) string { return digest.Of(body)[:16] }
 
 func (plugin) inspect(_ Target, content []byte) Status {
 	if content == nil {

@@ -1,13 +1,12 @@
 package txn
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 
+	"guild/governance/digest"
 	"guild/governance/store"
 )
 
@@ -31,13 +30,11 @@ type original struct {
 	Folders int `json:"folders,omitempty"`
 }
 
-func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
-
 func (o Originals) recordPath(path string) string {
 	if relative, err := filepath.Rel(o.Dir, path); err == nil {
 		path = relative
 	}
-	return filepath.Join(o.Dir, digest([]byte(path))[:24]+".json")
+	return filepath.Join(o.Dir, digest.Of(path)[:24]+".json")
 }
 
 // Edit gives a file content that holds guild's part. mode is for a new file.
@@ -47,17 +44,17 @@ func (o Originals) Edit(path string, content []byte, mode fs.FileMode, strip Str
 	if err != nil {
 		return err
 	}
-	first := original{Version: store.Version, Node: o.Plan.Get(target), Stripped: digest(stripped)}
+	first := original{Version: store.Version, Node: o.Plan.Get(target), Stripped: digest.Of(stripped)}
 	for dir := filepath.Dir(target); !o.Plan.Get(dir).Exists(); dir = filepath.Dir(dir) {
 		first.Folders++
 	}
 	o.Plan.Write(target, content, mode)
 	if first.Node.Exists() {
 		without, err := strip(first.Node.Content)
-		if err != nil || digest(without) != digest(first.Node.Content) {
+		if err != nil || digest.Of(without) != digest.Of(first.Node.Content) {
 			return err // guild's part was there already, so this is not the original
 		}
-		if digest(without) == first.Stripped {
+		if digest.Of(without) == first.Stripped {
 			o.Plan.Remove(o.recordPath(path))
 			return nil
 		}
@@ -86,7 +83,7 @@ func (o Originals) Restore(path string, strip Strip) error {
 	switch target := o.Plan.Resolve(path); {
 	case !recorded && stripped == nil:
 		o.Plan.Remove(target)
-	case !recorded || digest(stripped) != first.Stripped:
+	case !recorded || digest.Of(stripped) != first.Stripped:
 		o.Plan.Write(target, stripped, 0)
 	case first.Node.Exists():
 		o.Plan.Write(target, first.Node.Content, 0)
