@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"guild/governance/claim/runner"
+	"guild/governance/digest"
 	"guild/governance/git"
 	"guild/governance/record"
 	"guild/governance/store"
@@ -93,6 +94,8 @@ func (c *Claim) unsealed() Claim {
 	bare.Seal = ""
 	return bare
 }
+
+func hashCommand(command string) string { return digest.Of(command) }
 
 // prefix starts the name of every record of a tree.
 func prefix(tree git.ID) string { return fmt.Sprintf("%.12s-", tree) }

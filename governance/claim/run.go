@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"guild/governance/claim/runner"
-	"guild/governance/digest"
 	"guild/governance/finding"
 	"guild/governance/git"
 	"guild/governance/process"
@@ -56,7 +55,7 @@ func (r run) execute(ctx context.Context, c *Claim, report *finding.Report) erro
 	}
 	reported, unread := reports.Counts()
 	report.Skipped = append(report.Skipped, unread...)
-	c.Command, c.CommandHash, c.Tests = r.command, digest.Of(r.command), runner.Merge(counter.Counts(), reported)
+	c.Command, c.CommandHash, c.Tests = r.command, hashCommand(r.command), runner.Merge(counter.Counts(), reported)
 	c.ExitCode, c.Milliseconds = ended.ExitCode, ended.Duration.Milliseconds()
 
 	var objection finding.Finding

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"guild/governance/digest"
 	"guild/governance/finding"
 	"guild/governance/git"
 	"guild/governance/goal"
@@ -128,7 +127,7 @@ func (j judge) stateOf(c *Claim) State {
 		return HasFailed
 	case c.Kind != Completion:
 		return OnlyPartial
-	case j.command != "" && c.CommandHash != digest.Of(j.command):
+	case j.command != "" && c.CommandHash != hashCommand(j.command):
 		return CommandChanged
 	case j.goal != nil && c.GoalFingerprint != j.goal.Fingerprint, j.goalChanged(c):
 		return GoalMismatch
