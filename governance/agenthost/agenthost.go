@@ -12,6 +12,9 @@ const Names = "claude codex gemini copilot cursor opencode"
 // Programs start a host: the commands, and the packages that npx runs.
 const Programs = "claude claude-code codex gemini gemini-cli copilot opencode opencode-ai cursor-agent"
 
+// ProjectVariables are those in which the hosts tell a hook where its project is.
+const ProjectVariables = "CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR CURSOR_PROJECT_DIR COPILOT_PROJECT_DIR"
+
 // These lists are in lower case, since on macOS and Windows a host opens a file whatever its case.
 const (
 	// Folders are those that belong to a host, in a project or in the home folder.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"guild/governance/actor"
+	"guild/governance/agenthost"
 	"guild/governance/finding"
 	"guild/governance/lane"
 	"guild/governance/project"
@@ -44,7 +45,7 @@ func RequirePerson(by actor.Actor) error {
 	if lane.OfProcess() != "" {
 		return HookError{lane.Variable}
 	}
-	for _, variable := range []string{"GIT_PREFIX", "GIT_QUARANTINE_PATH", "CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR"} {
+	for variable := range strings.FieldsSeq("GIT_PREFIX GIT_QUARANTINE_PATH " + agenthost.ProjectVariables) {
 		if _, set := os.LookupEnv(variable); set {
 			return HookError{variable}
 		}

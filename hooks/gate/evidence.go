@@ -43,7 +43,7 @@ func Evidence(script string, powerShell bool) ([]audit.Evidence, error) {
 		analyze = shell.AnalyzePowerShell
 	}
 	// The hosts give their hooks these variables, which the analysis would not inherit.
-	for name := range strings.FieldsSeq("CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR CURSOR_PROJECT_DIR COPILOT_PROJECT_DIR") {
+	for name := range strings.FieldsSeq(agenthost.ProjectVariables) {
 		if strings.Contains(script, name) && !powerShell {
 			script = name + "=" + finding.ShellWord(root) + "\n" + script
 		}

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"guild/governance/agenthost"
 	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
@@ -16,7 +17,7 @@ import (
 // inherited lists the variables that are taken from guild's own environment.
 // Any other may hold a secret, or differ in the agent's shell.
 const inherited = "USER LOGNAME TMPDIR TMP TEMP USERPROFILE XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME XDG_CACHE_HOME " +
-	"GUILD_HOME CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR COPILOT_PROJECT_DIR CURSOR_PROJECT_DIR CLAUDE_CONFIG_DIR CODEX_HOME"
+	"GUILD_HOME CLAUDE_CONFIG_DIR CODEX_HOME " + agenthost.ProjectVariables
 
 func stringVar(value string) expand.Variable {
 	return expand.Variable{Set: true, Kind: expand.String, Str: value}
