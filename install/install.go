@@ -12,6 +12,7 @@ import (
 	"guild/governance/finding"
 	"guild/governance/journal"
 	"guild/governance/policy"
+	"guild/governance/project"
 	"guild/governance/store"
 	"guild/install/githooks"
 	"guild/install/txn"
@@ -112,8 +113,8 @@ func shown(w *workspace.Workspace, path string) string {
 		return name
 	}
 	home, _ := os.UserHomeDir()
-	if name, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(name) {
-		return "~/" + filepath.ToSlash(name)
+	if name, inside := project.Below(home, path); inside {
+		return "~/" + name
 	}
 	return path
 }

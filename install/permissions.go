@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"guild/governance/finding"
+	"guild/governance/project"
 	"guild/registry/workspace"
 )
 
@@ -24,8 +25,8 @@ func hasMode(path string, bits fs.FileMode) bool {
 // homeIsShared reports a GUILD_HOME such as /tmp or the user's home, whose mode is not guild's to change.
 func homeIsShared(w *workspace.Workspace) bool {
 	holds := func(path string) bool {
-		below, err := filepath.Rel(w.Home, path)
-		return err == nil && filepath.IsLocal(below)
+		_, inside := project.Below(w.Home, path)
+		return inside
 	}
 	user, _ := os.UserHomeDir()
 	return hasMode(w.Home, fs.ModeSticky) || holds(user) || holds(w.Root)

@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"guild/governance/finding"
+	"guild/governance/project"
 	"guild/registry/workspace"
 )
 
@@ -99,4 +101,13 @@ func (in invocation) wantArgs(least, most int) error {
 func usageError(c *cli.Context, err error, _ bool) error {
 	name := cmp.Or(c.Command.HelpName, "guild")
 	return fmt.Errorf("%s\nSee `%s --help`.", strings.Replace(err.Error(), "provided but not defined: -", "not known: --", 1), name) //nolint:staticcheck,revive // the last line is a hint
+}
+
+// file makes an argument's path absolute, from the directory that the command acts in. "" stays "".
+func (in invocation) file(name string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	dir, _ := filepath.Abs(in.dir())
+	return filepath.Join(project.Physical(dir), name)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -227,16 +226,4 @@ func resumeWiki(u wikiUse) error {
 		Version int  `json:"version"`
 		Resumed bool `json:"resumed"`
 	}{1, resumed}, func() { u.out.line("%s", text) })
-}
-
-// file makes an argument's path absolute, from the directory that the command acts in. "" stays "".
-func (in invocation) file(name string) string {
-	if name == "" || filepath.IsAbs(name) {
-		return name
-	}
-	dir, _ := filepath.Abs(in.dir())
-	if physical, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = physical
-	}
-	return filepath.Join(dir, name)
 }

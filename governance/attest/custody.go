@@ -75,11 +75,7 @@ func OpenCustody(p project.Project, by actor.Actor, root string, create bool) (C
 
 // insideProject goes by the nearest folder that exists, wherever links lead.
 func insideProject(p project.Project, path string) bool {
-	physical, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return filepath.Dir(path) != path && insideProject(p, filepath.Dir(path))
-	}
-	_, inside := p.Relative(physical)
+	_, inside := p.Relative(project.Physical(path))
 	return inside
 }
 

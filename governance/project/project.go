@@ -123,8 +123,11 @@ func (p Project) State(elem ...string) string {
 }
 
 // Relative returns an absolute path as git names it, and whether it is inside the project.
-func (p Project) Relative(path string) (string, bool) {
-	relative, err := filepath.Rel(p.Root, path)
+func (p Project) Relative(path string) (string, bool) { return Below(p.Root, path) }
+
+// Below returns an absolute path as seen from dir, with forward slashes, and whether it is dir or lies in it.
+func Below(dir, path string) (string, bool) {
+	relative, err := filepath.Rel(dir, path)
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 

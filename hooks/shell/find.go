@@ -11,6 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"guild/governance/project"
 	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
@@ -159,8 +160,8 @@ func (a *analyzer) search(x *findExpression, dir string, starts []string, action
 			continue
 		}
 		for _, path := range a.watched() {
-			if rest, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(rest) {
-				visit(&found{name: start + "/" + filepath.ToSlash(rest), path: path, depth: 1 + strings.Count(filepath.ToSlash(rest), "/")})
+			if rest, inside := project.Below(root, path); inside {
+				visit(&found{name: start + "/" + rest, path: path, depth: 1 + strings.Count(rest, "/")})
 			}
 		}
 	}

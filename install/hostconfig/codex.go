@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"guild/governance/digest"
+	"guild/governance/project"
 	"guild/governance/store"
 )
 
@@ -60,7 +61,7 @@ func unreviewed(t Target, config codexConfig) []string {
 		place := fmt.Sprintf(":%s:%d:%d", item.Event, p.index, p.inner)
 		state, known := config.Hooks.State[t.Path+place]
 		if !known {
-			state = config.Hooks.State[resolved(t.Path)+place]
+			state = config.Hooks.State[project.Physical(t.Path)+place]
 		}
 		if state.TrustedHash != item.hash() || state.Enabled != nil && !*state.Enabled {
 			events = append(events, p.event)

@@ -13,7 +13,7 @@ import (
 
 // machine is a scratch home with a project in it.
 func machine(t *testing.T) project.Project {
-	home := resolved(t.TempDir())
+	home := project.Physical(t.TempDir())
 	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "GEMINI_CLI_TRUSTED_FOLDERS_PATH", "COPILOT_HOME", "XDG_CONFIG_HOME", "OPENCODE_PURE", "PATH"} {
 		t.Setenv(name, "")
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/project"
 	"guild/governance/store"
 )
 
@@ -104,13 +105,6 @@ func openCodeObstacles(site) []obstacle {
 
 // within reports whether the project is in a folder.
 func (s site) within(folder string) bool {
-	relative, err := filepath.Rel(resolved(folder), s.root)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-func resolved(path string) string {
-	if physical, err := filepath.EvalSymlinks(path); err == nil {
-		return physical
-	}
-	return path
+	_, inside := project.Below(project.Physical(folder), s.root)
+	return inside
 }
