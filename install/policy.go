@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/finding"
 	"guild/governance/git"
 	"guild/governance/pathset"
 	"guild/governance/policy"
@@ -126,7 +127,7 @@ func (op *operation) planLocalFiles(ctx context.Context) error {
 func brief(names []string) string {
 	const most = 6
 	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+		return finding.Some(names, most-1)
 	}
 	return strings.Join(names, ", ")
 }

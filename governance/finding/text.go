@@ -72,3 +72,11 @@ func Plural(count int, noun string) string {
 	}
 	return strconv.Itoa(count) + " " + noun
 }
+
+// Some lists the first of the names and counts the rest: "a, b and 3 more".
+func Some(names []string, shown int) string {
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"guild/governance/finding"
 	"guild/governance/pathset"
@@ -65,13 +64,7 @@ func (g *Goal) CheckRecord(read func(path string) ([]byte, error)) []finding.Fin
 }
 
 // ScopeText lists the first patterns of the scope.
-func (c Content) ScopeText() string {
-	const most = 6
-	if len(c.Scope) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(c.Scope[:most], ", "), len(c.Scope)-most)
-	}
-	return strings.Join(c.Scope, ", ")
-}
+func (c Content) ScopeText() string { return finding.Some(c.Scope, 6) }
 
 // WayOut says how a person lets a path into the scope.
 func (g *Goal) WayOut(path string) string {

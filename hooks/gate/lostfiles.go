@@ -1,12 +1,12 @@
 package gate
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"guild/governance/finding"
 	"guild/governance/wordlist"
 	"guild/hooks/effect"
 )
@@ -110,13 +110,5 @@ func (l *ledger) deleted(root string) *Objection {
 	if len(names) == 0 {
 		return nil
 	}
-	return loss(actorOf(by)+" would delete uncommitted work in "+some(names), saveFirst)
-}
-
-func some(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	return loss(actorOf(by)+" would delete uncommitted work in "+finding.Some(names, 3), saveFirst)
 }

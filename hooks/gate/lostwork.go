@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"guild/governance/finding"
 	"guild/governance/project"
 	"guild/hooks/effect"
 )
@@ -196,9 +197,9 @@ func (l *ledger) discard(e effect.Effect) *Objection {
 		return nil
 	}
 	if len(knownPaths(e.Git.Paths)) < len(e.Git.Paths) {
-		return loss("`git "+e.Git.Verb+"` is given paths that are not known here, and may discard uncommitted edits in "+some(names), saveFirst)
+		return loss("`git "+e.Git.Verb+"` is given paths that are not known here, and may discard uncommitted edits in "+finding.Some(names, 3), saveFirst)
 	}
-	return loss("`git "+e.Git.Verb+"` would discard uncommitted edits in "+some(names), saveFirst)
+	return loss("`git "+e.Git.Verb+"` would discard uncommitted edits in "+finding.Some(names, 3), saveFirst)
 }
 
 // cleaned lists what a `git clean` would remove, by git's own dry run.
