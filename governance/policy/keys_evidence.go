@@ -56,9 +56,10 @@ var evidenceKeys = []*Key{
 		Apply: func(p *Policy, v Value) { p.Verify.JUnit = v },
 	},
 	{
-		Name: "verify.on_stop", Kind: Choice, Choices: []string{"never", "auto", "always"}, Default: Value{"auto"},
-		Doc:   "When an agent that changed the work tree and has no fresh claim is sent back for one. `auto` needs an active goal, or the agent saying that the work is done.",
-		Apply: func(p *Policy, v Value) { p.Verify.OnStop = StopMode(v.Text()) },
+		Name: "verify.on_stop", Kind: Choice, Default: Value{string(StopAuto)},
+		Choices: []string{string(StopNever), string(StopAuto), string(StopAlways)},
+		Doc:     "When an agent that changed the work tree and has no fresh claim is sent back for one. `auto` needs an active goal, or the agent saying that the work is done.",
+		Apply:   func(p *Policy, v Value) { p.Verify.OnStop = StopMode(v.Text()) },
 	},
 	{
 		Name: "verify.require_claim", Kind: Switch, Default: Value{"false"},

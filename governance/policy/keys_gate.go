@@ -50,9 +50,10 @@ type Network struct {
 
 var gateKeys = []*Key{
 	{
-		Name: "tier", Kind: Choice, Choices: []string{"full", "sandbox", "read"}, Default: Value{"full"},
-		Doc:   "What agents may do. `full` stops only what is destructive; `sandbox` keeps writes in the workspace and asks before an unlisted program; `read` allows only reading tools.",
-		Apply: func(p *Policy, v Value) { p.Tier = Tier(v.Text()) },
+		Name: "tier", Kind: Choice, Default: Value{string(TierFull)},
+		Choices: []string{string(TierFull), string(TierSandbox), string(TierRead)},
+		Doc:     "What agents may do. `full` stops only what is destructive; `sandbox` keeps writes in the workspace and asks before an unlisted program; `read` allows only reading tools.",
+		Apply:   func(p *Policy, v Value) { p.Tier = Tier(v.Text()) },
 	},
 	{
 		Name: "gate.deny", Kind: Restrictions,
@@ -75,7 +76,8 @@ var gateKeys = []*Key{
 		Apply: func(p *Policy, v Value) { p.Gate.AllowedPrograms = v },
 	},
 	{
-		Name: "network.mode", Kind: Choice, Choices: []string{"open", "public", "local", "none"}, Default: Value{"open"}, Meet: meetNetworkModes,
+		Name: "network.mode", Kind: Choice, Default: Value{string(NetworkOpen)},
+		Choices: []string{string(NetworkOpen), string(NetworkPublic), string(NetworkLocal), string(NetworkNone)}, Meet: meetNetworkModes,
 		Doc:   "Where tool calls may connect. `public` refuses private, loopback and link-local targets; `local` allows only those.",
 		Apply: func(p *Policy, v Value) { p.Network.Mode = NetworkMode(v.Text()) },
 	},
@@ -85,9 +87,10 @@ var gateKeys = []*Key{
 		Apply: func(p *Policy, v Value) { p.Network.Allow = v },
 	},
 	{
-		Name: "security.confirmation_mode", Kind: Choice, Choices: []string{"never", "per-session", "per-action", "always"}, Default: Value{"always"},
-		Doc:   "How often the gate asks. `always` asks every time; `per-action` remembers a confirmed action for the agent session; `per-session` remembers its rule; `never` lets asks through and records them.",
-		Apply: func(p *Policy, v Value) { p.Gate.Confirmation = Confirmation(v.Text()) },
+		Name: "security.confirmation_mode", Kind: Choice, Default: Value{string(ConfirmAlways)},
+		Choices: []string{string(ConfirmNever), string(ConfirmPerSession), string(ConfirmPerAction), string(ConfirmAlways)},
+		Doc:     "How often the gate asks. `always` asks every time; `per-action` remembers a confirmed action for the agent session; `per-session` remembers its rule; `never` lets asks through and records them.",
+		Apply:   func(p *Policy, v Value) { p.Gate.Confirmation = Confirmation(v.Text()) },
 	},
 }
 

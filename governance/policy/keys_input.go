@@ -44,14 +44,16 @@ var inputKeys = []*Key{
 		Apply: func(p *Policy, v Value) { p.Input.Flagged = finding.Severity(v.Text()) },
 	},
 	{
-		Name: "input.after_remote", Kind: Choice, Choices: []string{"allow", "ask", "deny"}, Default: Value{"ask"},
-		Doc:   "What happens when a session that has read remote content writes an instruction file or runs a download.",
-		Apply: func(p *Policy, v Value) { p.Input.AfterRemote = AfterRemote(v.Text()) },
+		Name: "input.after_remote", Kind: Choice, Default: Value{string(AfterRemoteAsk)},
+		Choices: []string{string(AfterRemoteAllow), string(AfterRemoteAsk), string(AfterRemoteDeny)},
+		Doc:     "What happens when a session that has read remote content writes an instruction file or runs a download.",
+		Apply:   func(p *Policy, v Value) { p.Input.AfterRemote = AfterRemote(v.Text()) },
 	},
 	{
-		Name: "secrets.redact_output", Kind: Choice, Choices: []string{"off", "secrets", "all"}, Default: Value{"secrets"},
-		Doc:   "What is removed from tool output. `all` also applies the broad rules to files and pages, and shows the home folder as `~` outside files.",
-		Apply: func(p *Policy, v Value) { p.Input.Redact = OutputRedaction(v.Text()) },
+		Name: "secrets.redact_output", Kind: Choice, Default: Value{string(RedactSecrets)},
+		Choices: []string{string(RedactNothing), string(RedactSecrets), string(RedactAll)},
+		Doc:     "What is removed from tool output. `all` also applies the broad rules to files and pages, and shows the home folder as `~` outside files.",
+		Apply:   func(p *Policy, v Value) { p.Input.Redact = OutputRedaction(v.Text()) },
 	},
 	{
 		Name: "audit.network_roles", Kind: Permissions, Default: Value{"researcher"},

@@ -62,9 +62,10 @@ var laneKeys = []*Key{
 		Apply: func(p *Policy, v Value) { p.Lanes.BlockUnenforced = v.Bool() },
 	},
 	{
-		Name: "security.bypass_permissions_policy", Kind: Choice, Choices: []string{"allow", "audit", "deny"}, Default: Value{"deny"},
-		Doc:   "What happens to a call outside its lane in the host's bypass mode. `audit` lets it through with a warning in the journal, `allow` with a note. Unattended, it is always denied.",
-		Apply: func(p *Policy, v Value) { p.Lanes.Bypass = Bypass(v.Text()) },
+		Name: "security.bypass_permissions_policy", Kind: Choice, Default: Value{string(BypassDeny)},
+		Choices: []string{string(BypassAllow), string(BypassAudit), string(BypassDeny)},
+		Doc:     "What happens to a call outside its lane in the host's bypass mode. `audit` lets it through with a warning in the journal, `allow` with a note. Unattended, it is always denied.",
+		Apply:   func(p *Policy, v Value) { p.Lanes.Bypass = Bypass(v.Text()) },
 	},
 	{
 		Name: "wiki.share_mode", Kind: Choice, Choices: []string{"team", "private"}, Default: Value{"team"},
