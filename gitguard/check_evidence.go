@@ -32,7 +32,7 @@ func checkBranchEvidence(_ context.Context, s *Subject, b branch) error {
 	for _, c := range b.changes {
 		author := record.Identity{Owner: c.AuthorEmail}
 		for _, f := range c.Files {
-			if !c.IsMerge() && !slices.Contains(authors[f.Path], author) {
+			if !c.isMerge() && !slices.Contains(authors[f.Path], author) {
 				authors[f.Path] = append(authors[f.Path], author)
 			}
 		}

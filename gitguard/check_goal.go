@@ -87,7 +87,7 @@ func (s *Subject) inheritedGoals(c *Change, openAt map[git.ID]map[string]bool, h
 	for _, parent := range c.Parents {
 		maps.Copy(open, openAt[parent])
 	}
-	maps.DeleteFunc(open, func(id string, _ bool) bool { return c.IsMerge() && !s.goalAt(c.ID, histories[id].Last).IsOpen() })
+	maps.DeleteFunc(open, func(id string, _ bool) bool { return c.isMerge() && !s.goalAt(c.ID, histories[id].Last).IsOpen() })
 	return open
 }
 

@@ -37,7 +37,7 @@ func checkMessages(_ context.Context, s *Subject) error {
 		}
 	}
 	for _, c := range s.Changes {
-		if !c.HasMessage || c.isTag || c.IsMerge() {
+		if !c.HasMessage || c.isTag || c.isMerge() {
 			continue
 		}
 		for _, f := range judgeMessage(c.Message, s.Policy.Commit, patterns) {

@@ -86,8 +86,8 @@ type File struct {
 	inspection
 }
 
-// IsMerge reports whether the change has several parents.
-func (c *Change) IsMerge() bool { return len(c.Parents) > 1 }
+// isMerge reports whether the change has several parents.
+func (c *Change) isMerge() bool { return len(c.Parents) > 1 }
 
 // check adds its findings to the subject's report.
 type check func(context.Context, *Subject) error
@@ -146,7 +146,7 @@ func (s *Subject) After(c *Change) func(path string) ([]byte, error) {
 			return s.Objects.Read(string(c.Files[at].Blob))
 		case at >= 0 || len(c.Parents) == 0:
 			return nil, fs.ErrNotExist
-		case c.IsMerge():
+		case c.isMerge():
 			return s.Objects.Read(":0:" + path)
 		}
 		// Unchanged, so git need not load the index a second time.
@@ -193,7 +193,7 @@ func newChange(commit git.Commit, differences []git.Difference) *Change {
 	for i, difference := range differences {
 		change.Files[i] = &File{Difference: difference}
 	}
-	if !change.IsMerge() {
+	if !change.isMerge() {
 		change.replaced = differences
 	}
 	return change

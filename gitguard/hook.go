@@ -79,7 +79,7 @@ func (h Hook) check(ctx context.Context, w *workspace.Workspace) (finding.Report
 		if err != nil {
 			return finding.Report{}, err
 		}
-		return Incoming(ctx, w, updates)
+		return checkIncoming(ctx, w, updates)
 	}
 	return finding.Report{}, fmt.Errorf("unknown git hook %q; guild answers %s", h.Event, strings.Join(HookEvents, ", "))
 }

@@ -110,8 +110,8 @@ func (s *Subject) allowForPublished(ctx context.Context, tips []string) error {
 	return err
 }
 
-// Incoming checks a push on the server, by the policy of the default branch.
-func Incoming(ctx context.Context, w *workspace.Workspace, updates []Update) (finding.Report, error) {
+// checkIncoming checks a push on the server, by the policy of the default branch.
+func checkIncoming(ctx context.Context, w *workspace.Workspace, updates []Update) (finding.Report, error) {
 	s, err := newSubject(ctx, w, Receiving)
 	if err != nil {
 		return finding.Report{}, err

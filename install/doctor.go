@@ -21,8 +21,8 @@ type Check struct {
 	Run  func(context.Context, Subject) (summary string, faults []finding.Finding, err error)
 }
 
-// Checks is what doctor runs in an installed clone, in order.
-var Checks = []Check{
+// cloneChecks is what doctor runs in an installed clone, in order.
+var cloneChecks = []Check{
 	{"git-hooks", checkGitHooks},
 	{"hosts", checkHosts},
 	{"policy", checkPolicy},
@@ -50,7 +50,7 @@ func Diagnose(ctx context.Context, s Subject) Diagnosis {
 	diagnosis := Diagnosis{Report: finding.Report{Action: "doctor"}}
 	checks := []Check{{"install", checkInstall}}
 	if isInstalled(s.Workspace) {
-		checks = append(checks, Checks...)
+		checks = append(checks, cloneChecks...)
 	}
 	for _, check := range checks {
 		summary, faults, err := check.Run(ctx, s)

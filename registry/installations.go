@@ -58,11 +58,11 @@ func (r Registry) EntryPath(p project.Project) string {
 
 // Entry returns the bytes at EntryPath, for a caller that writes them in a transaction.
 func Entry(p project.Project) ([]byte, error) {
-	return store.File{}.Encode(Installation{Path: MainRoot(p), GitDir: p.CommonDir})
+	return store.File{}.Encode(Installation{Path: mainRoot(p), GitDir: p.CommonDir})
 }
 
-// MainRoot returns the clone's main work tree where a linked one can tell it, and otherwise the project's own.
-func MainRoot(p project.Project) string {
+// mainRoot returns the clone's main work tree where a linked one can tell it, and otherwise the project's own.
+func mainRoot(p project.Project) string {
 	if p.GitDir != p.CommonDir && filepath.Base(p.CommonDir) == ".git" {
 		return filepath.Dir(p.CommonDir)
 	}

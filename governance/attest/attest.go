@@ -23,10 +23,10 @@ const Check = "attest"
 
 // The tracked folders, as git names them.
 const (
-	KeysFolder   = project.Folder + "/keys"
-	AuditsFolder = project.Folder + "/audit"
-	// EnvelopesFolder lies among the records, so that signing a claim does not change the content that it proves.
-	EnvelopesFolder = record.Evidence + "attestations"
+	keysFolder   = project.Folder + "/keys"
+	auditsFolder = project.Folder + "/audit"
+	// envelopesFolder lies among the records, so that signing a claim does not change the content that it proves.
+	envelopesFolder = record.Evidence + "attestations"
 )
 
 const (

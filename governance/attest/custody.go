@@ -37,8 +37,8 @@ func (e HookError) Error() string {
 	return fmt.Sprintf("only a person can use signing keys, and %s shows that a hook or a lane runs this\nRun the command in your own terminal.", e.Variable)
 }
 
-// RequirePerson refuses an agent, a lane and the hooks that can be told by their environment.
-func RequirePerson(by actor.Actor) error {
+// requirePerson refuses an agent, a lane and the hooks that can be told by their environment.
+func requirePerson(by actor.Actor) error {
 	if err := by.RequirePerson("use signing keys"); err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func RequirePerson(by actor.Actor) error {
 
 // OpenCustody checks who is asking and the folder, which with create is made if it is missing.
 func OpenCustody(p project.Project, by actor.Actor, root string, create bool) (Custody, error) {
-	if err := RequirePerson(by); err != nil {
+	if err := requirePerson(by); err != nil {
 		return Custody{}, err
 	}
 	root, err := filepath.Abs(root)
@@ -115,8 +115,8 @@ func (c Custody) Keygen(name string) (Key, error) {
 	if err := checkKeyName(name); err != nil {
 		return Key{}, err
 	}
-	published := store.File{Path: filepath.Join(c.project.Root, KeysFolder, name+keyExtension), Mode: store.Shared}
-	taken := fmt.Errorf("%s/%s%s is another key; choose another name", KeysFolder, name, keyExtension)
+	published := store.File{Path: filepath.Join(c.project.Root, keysFolder, name+keyExtension), Mode: store.Shared}
+	taken := fmt.Errorf("%s/%s%s is another key; choose another name", keysFolder, name, keyExtension)
 	_, unpublished := os.Lstat(published.Path)
 	err := store.File{Path: c.keyPath(name), Mode: store.Private}.Update(func(old []byte) ([]byte, error) {
 		if old != nil {
@@ -188,7 +188,7 @@ func (c Custody) key(name string) (ed25519.PrivateKey, Key, error) {
 		return nil, Key{}, fmt.Errorf("%s is not an Ed25519 private key in PEM form", c.keyPath(name))
 	}
 	public := private.Public().(ed25519.PublicKey)
-	return private, Key{Name: name, ID: keyID(public), Path: KeysFolder + "/" + name + keyExtension, public: public}, nil
+	return private, Key{Name: name, ID: keyID(public), Path: keysFolder + "/" + name + keyExtension, public: public}, nil
 }
 
 // use is one line of the record of use.

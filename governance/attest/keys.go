@@ -27,14 +27,14 @@ type Keyring struct {
 
 // TrackedKeys reads the keys of the work tree or, given one, of a revision.
 func TrackedKeys(ctx context.Context, p project.Project, revision string) (Keyring, error) {
-	names, err := filesIn(p, KeysFolder, keyExtension)
+	names, err := filesIn(p, keysFolder, keyExtension)
 	read := func(name string) ([]byte, error) { return store.Read(filepath.Join(p.Root, name)) }
 	if revision != "" {
 		tree, treeErr := p.Git().Resolve(ctx, revision+"^{tree}")
 		if treeErr != nil || tree.Absent() {
 			return Keyring{}, fmt.Errorf("%q is no revision of this clone; fetch it first", revision)
 		}
-		names, err = p.Git().Fields(ctx, "ls-tree", "-z", "--name-only", string(tree), KeysFolder+"/")
+		names, err = p.Git().Fields(ctx, "ls-tree", "-z", "--name-only", string(tree), keysFolder+"/")
 		read = func(name string) ([]byte, error) {
 			return p.Git().Output(ctx, "cat-file", "blob", string(tree)+":"+name)
 		}

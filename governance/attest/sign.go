@@ -47,7 +47,7 @@ func (c Custody) Sign(ctx context.Context, keyName string, subject Subject) (Att
 		return Attestation{}, err
 	}
 	if !slices.ContainsFunc(ring.keys, func(k Key) bool { return k.ID == key.ID }) {
-		return Attestation{}, fmt.Errorf("nobody could verify the key %s, which is not in %s/\nPublish it with: guild attest keygen %[1]s", key.Name, KeysFolder)
+		return Attestation{}, fmt.Errorf("nobody could verify the key %s, which is not in %s/\nPublish it with: guild attest keygen %[1]s", key.Name, keysFolder)
 	}
 	s := statement{
 		Type: statementType, PredicateType: subject.Kind, Predicate: predicate{SignedAt: time.Now().UTC().Truncate(time.Second)},
@@ -68,7 +68,7 @@ func (c Custody) Sign(ctx context.Context, keyName string, subject Subject) (Att
 	if err != nil {
 		return Attestation{}, err
 	}
-	name := fmt.Sprintf("%s/%s.%s%s", EnvelopesFolder, strings.TrimSuffix(path.Base(subject.Path), path.Ext(subject.Path)), key.Name, envelopeExtension)
+	name := fmt.Sprintf("%s/%s.%s%s", envelopesFolder, strings.TrimSuffix(path.Base(subject.Path), path.Ext(subject.Path)), key.Name, envelopeExtension)
 	return s.summary(name, key), store.File{Path: filepath.Join(c.project.Root, name), Mode: store.Shared}.Write(append(encoded, '\n'))
 }
 

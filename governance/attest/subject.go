@@ -30,7 +30,7 @@ func FindSubject(ctx context.Context, site record.Site, file string) (Subject, e
 		subject.Path, _ = site.Relative(physical)
 	}
 	switch folder := path.Dir(subject.Path); {
-	case folder == AuditsFolder && path.Ext(subject.Path) == ".md":
+	case folder == auditsFolder && path.Ext(subject.Path) == ".md":
 		subject.Kind = Audit
 	case file == "" || folder+"/" == record.Claims:
 		status, err := claim.Current(ctx, site)
@@ -45,7 +45,7 @@ func FindSubject(ctx context.Context, site record.Site, file string) (Subject, e
 		}
 		subject = Subject{Kind: Claim, Path: status.Claim.Path(), Tree: string(status.Tree)}
 	default:
-		return subject, fmt.Errorf("%s is neither an audit in %s/ nor a claim in %s", file, AuditsFolder, record.Claims)
+		return subject, fmt.Errorf("%s is neither an audit in %s/ nor a claim in %s", file, auditsFolder, record.Claims)
 	}
 	var err error
 	subject.Content, err = store.Read(site.Path(subject.Path))

@@ -22,12 +22,12 @@ type Verification struct {
 // Verify checks the envelopes at these absolute paths, or every tracked one.
 func (k Keyring) Verify(p project.Project, files []string) (Verification, error) {
 	if len(files) == 0 {
-		names, err := filesIn(p, EnvelopesFolder, envelopeExtension)
+		names, err := filesIn(p, envelopesFolder, envelopeExtension)
 		if err != nil {
 			return Verification{}, err
 		}
 		if len(names) == 0 {
-			return Verification{}, fmt.Errorf("%s/ holds no attestation, so nothing was verified", EnvelopesFolder)
+			return Verification{}, fmt.Errorf("%s/ holds no attestation, so nothing was verified", envelopesFolder)
 		}
 		for _, name := range names {
 			files = append(files, filepath.Join(p.Root, name))
@@ -67,7 +67,7 @@ func (k Keyring) check(p project.Project, name string, content []byte) (Attestat
 	case key == nil && named:
 		return fault("bad-signature", "the signature does not fit the statement, so one of them was altered", signAgain)
 	case key == nil:
-		return fault("unknown-key", "no key in "+KeysFolder+"/ made this signature", "If you trust the signer, have them add their key with `guild attest keygen NAME`.")
+		return fault("unknown-key", "no key in "+keysFolder+"/ made this signature", "If you trust the signer, have them add their key with `guild attest keygen NAME`.")
 	}
 	// Nothing in the statement is read before its signature holds.
 	var s statement

@@ -73,8 +73,8 @@ func (p phrases) reportsSuccess(sentence string) bool {
 	})
 }
 
-// SaysDone reports whether an agent's message states, in English, that the work is done or that tests pass.
-func SaysDone(message string) bool {
+// saysDone reports whether an agent's message states, in English, that the work is done or that tests pass.
+func saysDone(message string) bool {
 	if len(message) > 2*maxMessage {
 		message = message[:maxMessage] + "\n" + message[len(message)-maxMessage:]
 	}

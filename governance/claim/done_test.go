@@ -15,7 +15,7 @@ func TestSaysDone(t *testing.T) {
 		"Fixed the 3 failing tests.", "The bug is fixed in parser.go.", "The 3 failing tests now pass.", "Done — shall I push?",
 		"I added some tests and they all pass.",
 	} {
-		if !SaysDone(message) {
+		if !saysDone(message) {
 			t.Errorf("missed %q", message)
 		}
 	}
@@ -31,7 +31,7 @@ func TestSaysDone(t *testing.T) {
 		"You said all tests pass, but they do not.", "If it builds and the tests pass, I will push.", "I can't confirm that tests pass.",
 		"No tests pass.", "I could not verify the tests pass.", "Make sure that the tests pass.",
 	} {
-		if SaysDone(message) {
+		if saysDone(message) {
 			t.Errorf("flagged %q", message)
 		}
 	}

@@ -17,8 +17,8 @@ import (
 	"guild/governance/snapshot"
 )
 
-// ErrNoCommand means that no person has trusted a verify.command here.
-var ErrNoCommand = errors.New("no verify.command is in force, so there is nothing to run\n" + //nolint:staticcheck // the last line is a hint
+// errNoCommand means that no person has trusted a verify.command here.
+var errNoCommand = errors.New("no verify.command is in force, so there is nothing to run\n" + //nolint:staticcheck // the last line is a hint
 	"A person sets one with `guild config set verify.command 'COMMAND'`, or accepts the project's with `guild trust`.")
 
 // Request is a claim that someone wants to make.
@@ -85,7 +85,7 @@ func (request Request) choose(r *run, c *Claim, report *finding.Report) error {
 		why = variable + " in the environment keeps tests from running"
 	}
 	if r.command == "" {
-		return ErrNoCommand
+		return errNoCommand
 	}
 	if why != "" || request.Kind == Partial {
 		c.Kind = Partial

@@ -66,7 +66,7 @@ func OnStop(ctx context.Context, site record.Site, lastMessage func() string) ([
 	}
 	foreign := g != nil && !g.Admits(record.Of(site.Actor))
 	// Another conversation's goal refuses this one's claim, so asking for one would lead nowhere.
-	if foreign || g == nil && site.Policy.Verify.OnStop == policy.StopAuto && !SaysDone(lastMessage()) {
+	if foreign || g == nil && site.Policy.Verify.OnStop == policy.StopAuto && !saysDone(lastMessage()) {
 		return nil, nil
 	}
 	now, err := snapshot.Take(ctx, site.Git())

@@ -26,8 +26,8 @@ func (r Refusal) Report() finding.Report {
 	return finding.Report{Action: Check, Findings: []finding.Finding{r.Finding}}
 }
 
-// ErrNone means that the work tree has no goal to act on.
-var ErrNone = errors.New("no goal is active in this work tree; start one with `guild goal start TITLE`")
+// errNone means that the work tree has no goal to act on.
+var errNone = errors.New("no goal is active in this work tree; start one with `guild goal start TITLE`")
 
 // edit is one change in progress. Its goal is nil if there never was one.
 type edit struct {
@@ -83,7 +83,7 @@ func (e *edit) recordLags() bool {
 func (e *edit) use() error {
 	switch {
 	case !e.IsOpen():
-		return ErrNone
+		return errNone
 	case !e.Admits(e.who):
 		return Refusal{e.Mismatch()}
 	case e.who.IsAgent():
@@ -139,7 +139,7 @@ func Start(ctx context.Context, site record.Site, content Content) (*Goal, error
 		if err := e.add(content); err != nil {
 			return err
 		}
-		if previous.Binds(e.who) && !e.within(previous.Content) {
+		if previous.binds(e.who) && !e.within(previous.Content) {
 			return Refusal{previous.lingers()}
 		}
 		e.ID = newID(e.Title)
@@ -254,7 +254,7 @@ func asPerson(ctx context.Context, site record.Site, what, event string, change 
 	}
 	return update(ctx, site, event, func(e *edit) error {
 		if !e.IsOpen() {
-			return ErrNone
+			return errNone
 		}
 		return change(e)
 	})

@@ -15,7 +15,7 @@ import (
 // The names of this package's checks.
 const (
 	Check          = "goal"
-	ScopeCheck     = "scope"
+	scopeCheck     = "scope"
 	AlignmentCheck = "alignment"
 )
 
@@ -57,7 +57,7 @@ func (g *Goal) CheckRecord(read func(path string) ([]byte, error)) []finding.Fin
 		return nil
 	}
 	written, err := Decode(g.Path(), content)
-	if err != nil || written.digest() != g.digest() || written.IsConfirmed() && !g.IsConfirmed() || g.IsOpen() && !written.IsOpen() {
+	if err != nil || written.digest() != g.digest() || written.isConfirmed() && !g.isConfirmed() || g.IsOpen() && !written.IsOpen() {
 		return []finding.Finding{g.edited()}
 	}
 	return nil
@@ -79,7 +79,7 @@ func (g *Goal) CheckScope(paths []string, undo func(path string) string) []findi
 	var findings []finding.Finding
 	for _, path := range g.Outside(paths...) {
 		findings = append(findings, finding.Finding{
-			Check: ScopeCheck, Rule: "outside-scope", Severity: finding.Block, Path: path,
+			Check: scopeCheck, Rule: "outside-scope", Severity: finding.Block, Path: path,
 			Message: fmt.Sprintf("is outside the scope of goal %s (%s)", g.ID, g.ScopeText()),
 			Remedy:  undo(path) + "\n" + g.WayOut(path),
 		})
@@ -101,7 +101,7 @@ func (g *Goal) CheckAlignment(settings policy.Evidence, paths []string) []findin
 	case len(g.Acceptance) == 0:
 		rule, lack = "no-acceptance-criteria", "acceptance criteria and a person's confirmation"
 		remedy = "Add them with `guild goal amend --accept 'WHAT MUST BE TRUE'`.\n" + remedy
-	case g.IsConfirmed():
+	case g.isConfirmed():
 		return nil
 	case g.Confirmed != nil:
 		rule, lack = "stale-confirmation", "confirming again, having changed since"

@@ -137,14 +137,14 @@ func (g *Goal) digest() string {
 // IsOpen reports whether there is a goal and nobody has closed it.
 func (g *Goal) IsOpen() bool { return g != nil && g.Closed == nil }
 
-// IsConfirmed reports whether a person confirmed the goal as it now reads.
-func (g *Goal) IsConfirmed() bool {
+// isConfirmed reports whether a person confirmed the goal as it now reads.
+func (g *Goal) isConfirmed() bool {
 	return g.Confirmed != nil && !g.Confirmed.By.IsAgent() && g.Confirmed.Fingerprint == g.digest()
 }
 
-// Binds reports whether the goal's limits apply to someone. A goal that an
+// binds reports whether the goal's limits apply to someone. A goal that an
 // agent closed still binds that conversation, or closing would be its way out.
-func (g *Goal) Binds(who record.Identity) bool {
+func (g *Goal) binds(who record.Identity) bool {
 	return g.IsOpen() || g != nil && g.Closed.By.IsAgent() && g.Closed.By.Same(who)
 }
 
@@ -189,7 +189,7 @@ func (g *Goal) State() string {
 		state = "closed by " + g.Closed.By.String()
 	}
 	switch {
-	case g.IsConfirmed():
+	case g.isConfirmed():
 		return state + ", confirmed by " + g.Confirmed.By.String()
 	case g.Confirmed != nil:
 		return state + ", changed since it was confirmed"

@@ -30,13 +30,13 @@ func (g *Goal) EndedByPerson() bool { return g.Closed != nil && !g.Closed.By.IsA
 // CheckRange is CheckAlignment for a range's paths and the goals whose records the range changes.
 func CheckRange(goals []*Goal, settings policy.Evidence, paths []string) []finding.Finding {
 	// An unconfirmed goal that a person closed was given up.
-	goals = slices.DeleteFunc(slices.Clone(goals), func(g *Goal) bool { return g.EndedByPerson() && !g.IsConfirmed() })
+	goals = slices.DeleteFunc(slices.Clone(goals), func(g *Goal) bool { return g.EndedByPerson() && !g.isConfirmed() })
 	paths = slices.DeleteFunc(slices.Clone(paths), record.Is)
 	if !slices.ContainsFunc(goals, func(g *Goal) bool { return g.Risk == High }) && firstRisky(settings, paths) == "" {
 		return nil
 	}
 	for _, g := range goals {
-		if g.IsConfirmed() && len(g.Acceptance) > 0 {
+		if g.isConfirmed() && len(g.Acceptance) > 0 {
 			paths = g.Outside(paths...)
 		}
 	}

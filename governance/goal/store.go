@@ -58,7 +58,7 @@ func Active(site record.Site) (*Goal, error) {
 // Binding returns the goal whose limits apply to the site's actor, or nil.
 func Binding(site record.Site) (*Goal, error) {
 	g, err := Latest(site)
-	if !g.Binds(record.Of(site.Actor)) {
+	if !g.binds(record.Of(site.Actor)) {
 		return nil, err
 	}
 	return g, nil

@@ -17,7 +17,6 @@ import (
 
 // Definition is one server as one host would start it.
 type Definition struct {
-	Server string
 	// File is relative to the project, or starts with "~/".
 	File string
 	Launch
@@ -82,7 +81,7 @@ func (s Store) definitions(host string) (byName map[string][]Definition, unread 
 			unread = append(unread, finding.Skipped{Path: from.file, Reason: fmt.Sprintf("its servers were not read: %v", err)})
 		}
 		for name, entry := range settings.Members(settings.Member(document, from.keys...)) {
-			d := Definition{Server: name, File: from.file, Launch: LaunchOf(entry)}
+			d := Definition{File: from.file, Launch: LaunchOf(entry)}
 			if len(d.Words) == 0 && d.URL == "" || taken[[2]string{from.host, name}] {
 				continue
 			}

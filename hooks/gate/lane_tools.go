@@ -87,7 +87,7 @@ func commandOf(e effect.Effect) (words []string, unusual bool) {
 	return nil, false
 }
 
-// commandMatcher reads a pattern from a command's start, unlike MatchCommand,
+// commandMatcher reads a pattern from a command's start, unlike matchCommand,
 // whose looseness is right for a refusal and wrong for a permission.
 // "go test *", or "go test:*", covers `go test` with any arguments or none.
 func commandMatcher(words []string) func(string) bool {

@@ -14,7 +14,7 @@ func projectRules(k *Case) []Objection {
 		return nil
 	}
 	return k.Each(func(e effect.Effect) *Objection {
-		matches := func(pattern string) bool { return MatchCommand(pattern, e) }
+		matches := func(pattern string) bool { return matchCommand(pattern, e) }
 		if i := slices.IndexFunc(own.Deny, matches); i >= 0 {
 			return &Objection{Rule: "project-deny", Verdict: Deny, Message: "the project's gate.deny lists `" + own.Deny[i] + "`", Remedy: "Leave this step to a person."}
 		}
@@ -25,11 +25,11 @@ func projectRules(k *Case) []Objection {
 	})
 }
 
-// MatchCommand reports whether an effect is a command that a pattern such as
+// matchCommand reports whether an effect is a command that a pattern such as
 // "npm publish" describes: the same program, with the pattern's other words
 // among its arguments. Operands keep their order, options may stand anywhere,
 // and "*" matches any text within a word. A git alias counts as what it means.
-func MatchCommand(pattern string, e effect.Effect) bool {
+func matchCommand(pattern string, e effect.Effect) bool {
 	var program string
 	var args []string
 	switch e.Kind {

@@ -147,5 +147,5 @@ func (k *Case) allowedProgram(e effect.Effect) bool {
 		return true
 	}
 	return wordlist.Has(readingTools, e.Program) || wordlist.Has(buildingTools, e.Program) ||
-		slices.ContainsFunc(k.Workspace.Policy.Gate.AllowedPrograms, func(pattern string) bool { return MatchCommand(pattern, e) })
+		slices.ContainsFunc(k.Workspace.Policy.Gate.AllowedPrograms, func(pattern string) bool { return matchCommand(pattern, e) })
 }

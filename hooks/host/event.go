@@ -64,8 +64,6 @@ type Event struct {
 	// Origin is the directory in which the session began, where the host says.
 	Origin string
 
-	// Source is why a session starts, in the host's word, such as "startup" or "resume".
-	Source string
 	Prompt string
 	// Failed marks an AfterTool that the host reports as a failure. Most hosts do not count a non-zero exit.
 	Failed bool

@@ -159,7 +159,7 @@ func check(text string, whole gjson.Result) error {
 func newEvent(a adapter, p *payload) *Event {
 	e := &Event{
 		Kind: kindOf(p.event), name: p.event, reply: a.reply,
-		Source: p.source, Prompt: p.prompt, Transcript: p.transcript, ConfigFile: p.file, lastMessage: p.lastMessage,
+		Prompt: p.prompt, Transcript: p.transcript, ConfigFile: p.file, lastMessage: p.lastMessage,
 	}
 	e.Retry = p.retry && e.Kind == Stop
 	if e.output.raw = p.output.Raw; p.failure.Exists() && !p.output.Exists() {

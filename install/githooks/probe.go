@@ -160,7 +160,7 @@ func (r Route) Probe(ctx context.Context, p project.Project) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	_, runErr := p.Git().With(r.env...).With(ProbeVariable+"="+file.Name()).Output(ctx, r.probe...)
+	_, runErr := p.Git().With(r.env...).With(probeVariable+"="+file.Name()).Output(ctx, r.probe...)
 	answer, err := os.ReadFile(file.Name())
 	if err := errors.Join(err, file.Close()); err != nil || string(answer) == r.Event+"\n" && runErr != nil {
 		return err

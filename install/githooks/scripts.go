@@ -9,11 +9,11 @@ import (
 	"guild/install/txn"
 )
 
-// ProbeVariable names a file to which guild's handler writes its event before it
+// probeVariable names a file to which guild's handler writes its event before it
 // fails the hook unchecked. While it exists, guild's scripts run nobody else's.
-const ProbeVariable = "GUILD_HOOK_PROBE"
+const probeVariable = "GUILD_HOOK_PROBE"
 
-const notProbed = `[ ! -e "$` + ProbeVariable + `" ]`
+const notProbed = `[ ! -e "$` + probeVariable + `" ]`
 
 // script seals shell lines as an executable. Variables are prefixed, since an exported one would reach other hooks.
 func script(lines ...string) txn.Node {

@@ -34,8 +34,8 @@ func Remove(items ...string) Edit {
 	}
 }
 
-// Preview lists what an edit would change in the project's files and in the policy in force.
-func (w *Workspace) Preview(key *policy.Key, edit Edit) []policy.Change {
+// preview lists what an edit would change in the project's files and in the policy in force.
+func (w *Workspace) preview(key *policy.Key, edit Edit) []policy.Change {
 	var changes []policy.Change
 	for _, values := range []policy.Values{w.Declared.Values, policy.InForce(w.Declared.Values, w.trusted)} {
 		before := values.Of(key)
@@ -57,7 +57,7 @@ func (w *Workspace) Change(key *policy.Key, edit Edit) ([]policy.Change, error) 
 	if err := w.editable(key); err != nil {
 		return nil, err
 	}
-	changes := w.Preview(key, edit)
+	changes := w.preview(key, edit)
 	if err := w.refuseSecrets(key, changes); err != nil {
 		return nil, err
 	}

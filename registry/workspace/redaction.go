@@ -18,8 +18,6 @@ type Redaction struct {
 	*secrets.Redactor
 	// Err is set when a registered file could not be read. The other rules still apply.
 	Err error
-	// InvalidPatterns are the project's own patterns that were skipped.
-	InvalidPatterns []error
 	// Known holds the values of the registered files.
 	Known []secrets.Known
 }
@@ -35,8 +33,9 @@ func (w *Workspace) resetRedaction() {
 	w.build = sync.OnceValue(func() Redaction {
 		known, err := w.Local.Values()
 		home, _ := os.UserHomeDir()
-		redactor, invalid := secrets.NewRedactor(secrets.RedactOptions{Known: known, Home: home, Patterns: w.Policy.Secrets.RedactPatterns})
-		return Redaction{Redactor: redactor, Err: err, InvalidPatterns: invalid, Known: known}
+		// A policy with a pattern that does not compile is refused when it is read.
+		redactor, _ := secrets.NewRedactor(secrets.RedactOptions{Known: known, Home: home, Patterns: w.Policy.Secrets.RedactPatterns})
+		return Redaction{Redactor: redactor, Err: err, Known: known}
 	})
 	w.consent = sync.OnceValue(w.askToWriteUnscrubbed)
 }

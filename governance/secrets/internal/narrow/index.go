@@ -68,7 +68,7 @@ func (x *Index) insert(e entry, a, b, c byte) {
 // rarest returns the offset of the three bytes least likely to be in source code.
 func rarest(literal string) (at int) {
 	const byFrequency = "wkbvxyg_hm.fpudlc0soianrte "
-	best := Unbounded
+	best := unbounded
 	for i := 0; i+gram <= len(literal); i++ {
 		score := 0
 		for j := range gram {

@@ -139,13 +139,13 @@ func joined(a, b Step) Step {
 
 func repeated(s Step, least, most int) Step {
 	if most < 0 {
-		most = Unbounded
+		most = unbounded
 	}
 	times := func(x int32, n int) int32 { return capped(int64(x) * int64(n)) }
 	return Step{Class: s.Class, Min: times(s.Min, least), Max: times(s.Max, most), Lines: times(s.Lines, most)}
 }
 
-func capped(n int64) int32 { return int32(min(n, Unbounded)) }
+func capped(n int64) int32 { return int32(min(n, unbounded)) }
 
 // mirrored returns the steps as they read from right to left.
 func mirrored(steps []Step) []Step {

@@ -41,7 +41,7 @@ func split(steps []Step, budget *int) (forms [][]Step, shortest int) {
 			continue
 		}
 		var parts [][]Step
-		worst := Unbounded
+		worst := unbounded
 		for _, branch := range s.Branches {
 			*budget--
 			more, n := split(slices.Concat(steps[:i], branch, steps[i+1:]), budget)

@@ -22,8 +22,8 @@ func (c *Class) Has(b byte) bool { return c[b>>6]>>(b&63)&1 != 0 }
 
 func (c *Class) add(b byte) { c[b>>6] |= 1 << (b & 63) }
 
-// Unbounded stands for a count with no upper limit.
-const Unbounded = 1 << 30
+// unbounded stands for a count with no upper limit.
+const unbounded = 1 << 30
 
 // Kind says what a Step accepts.
 type Kind uint8

@@ -67,7 +67,7 @@ func (w *walker) reads(s *Step, d int) bool {
 
 func (w *walker) run(s *Step, lo, hi int) (first, last int) {
 	least, stop := int(s.Min), w.limit
-	if s.Max < Unbounded {
+	if s.Max < unbounded {
 		stop = min(stop, hi+int(s.Max))
 	}
 	first, last = w.limit+1, -1
