@@ -33,7 +33,7 @@ func (w *Workspace) resetRedaction() {
 	w.build = sync.OnceValue(func() Redaction {
 		known, err := w.Local.Values()
 		home, _ := os.UserHomeDir()
-		// A policy with a pattern that does not compile is refused when it is read.
+		// The journal reports the patterns that do not compile.
 		redactor, _ := secrets.NewRedactor(secrets.RedactOptions{Known: known, Home: home, Patterns: w.Policy.Secrets.RedactPatterns})
 		return Redaction{Redactor: redactor, Err: err, Known: known}
 	})
