@@ -11,6 +11,7 @@ import (
 	"guild/governance/policy"
 	"guild/governance/project"
 	"guild/governance/store"
+	"guild/governance/wordlist"
 )
 
 // OfAgent returns the lanes of a subagent type. Most have none, and are as free as the lead.
@@ -57,7 +58,7 @@ func Names(p project.Project, settings policy.Lanes) ([]string, error) {
 		_, name := binding(item)
 		names = append(names, name)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names))), nil
+	return wordlist.SortedSet(names), nil
 }
 
 // Repin returns pins with those of these lanes in place of their earlier ones.

@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"guild/governance/wordlist"
 )
 
 // Check names the findings of this package.
@@ -79,9 +81,9 @@ func compare(pins []Pin, definitions []Definition, listing *Listing) Comparison 
 	}
 	switch {
 	case len(differences) > 0:
-		return Comparison{Mismatch, sortedSet(differences)}
+		return Comparison{Mismatch, wordlist.SortedSet(differences)}
 	case len(unknown) > 0:
-		return Comparison{Unverifiable, sortedSet(unknown)}
+		return Comparison{Unverifiable, wordlist.SortedSet(unknown)}
 	}
 	return Comparison{Status: Match, Reasons: []string{}}
 }
@@ -110,8 +112,3 @@ func (l *Listing) differences(now *Listing) (differences []string) {
 }
 
 func newTool(name string) string { return fmt.Sprintf("tool %.64q is new", name) }
-
-func sortedSet(items []string) []string {
-	slices.Sort(items)
-	return slices.Compact(items)
-}

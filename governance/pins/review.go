@@ -9,6 +9,7 @@ import (
 
 	"guild/governance/actor"
 	"guild/governance/finding"
+	"guild/governance/wordlist"
 )
 
 // Change is what a review does to the pins.
@@ -105,5 +106,5 @@ func (s Store) choose(request Request, defined map[string][]Definition) ([]strin
 	if len(request.Servers) > 0 {
 		names = slices.Clone(request.Servers)
 	}
-	return sortedSet(names), nil
+	return wordlist.SortedSet(names), nil
 }

@@ -12,6 +12,7 @@ import (
 	"guild/governance/digest"
 	"guild/governance/project"
 	"guild/governance/store"
+	"guild/governance/wordlist"
 )
 
 const (
@@ -68,7 +69,7 @@ func (s Store) names() ([]string, error) {
 			}
 		}
 	}
-	return sortedSet(names), nil
+	return wordlist.SortedSet(names), nil
 }
 
 // load returns the pins that a server must match. With an error it must not be used,

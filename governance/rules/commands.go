@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"guild/governance/wordlist"
 )
 
 // commandFacts reads one line of a script. Only checks matter, unless every line does, as in a hook.
@@ -25,7 +27,7 @@ func commandFacts(line string, every bool) []fact {
 	case mentionsGuild(line):
 		return []fact{{effect: restricts, text: "the check " + text}}
 	}
-	return []fact{{effect: restricts, text: "the check " + text, words: sortedSet(words)}}
+	return []fact{{effect: restricts, text: "the check " + text, words: wordlist.SortedSet(words)}}
 }
 
 func scriptFacts(content []byte) (facts []fact) {

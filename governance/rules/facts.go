@@ -134,8 +134,6 @@ func wordsWithout(words, others []string) []string {
 	})
 }
 
-func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
-
 // lineFacts makes a fact of each line that is not a comment.
 func lineFacts(content []byte, e effect, label string) (facts []fact) {
 	for line := range strings.Lines(string(content)) {

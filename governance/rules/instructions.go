@@ -9,6 +9,7 @@ import (
 	"guild/governance/finding"
 	"guild/governance/input"
 	"guild/governance/policy"
+	"guild/governance/wordlist"
 )
 
 // negation stands for every way of saying no, so that "never" and "do not" are the same rule.
@@ -42,7 +43,7 @@ func instructionFacts(text string) (facts []fact) {
 		sentence = strings.Trim(strings.Join(strings.Fields(sentence), " "), "-*+. ")
 		lower := strings.ToLower(sentence)
 		levelled := words.negative.ReplaceAllString(lower, negation)
-		f := fact{words: sortedSet(letterRuns(levelled))}
+		f := fact{words: wordlist.SortedSet(letterRuns(levelled))}
 		switch {
 		case levelled == lower && words.licence.MatchString(lower):
 			f.effect, f.text = permits, `the permission "`+sentence+`"`

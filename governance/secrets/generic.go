@@ -7,6 +7,7 @@ import (
 	"guild/governance/secrets/internal/narrow"
 	"guild/governance/secrets/internal/rules"
 	"guild/governance/secrets/internal/shape"
+	"guild/governance/wordlist"
 )
 
 // plausible is false only where the generic rule is sure to reject whatever it
@@ -49,7 +50,7 @@ func (r *rule) plausibleWord(word string) bool {
 func (r *rule) hasStopWord(word string) bool {
 	word = strings.ToLower(word)
 	return slices.ContainsFunc(r.Allowlists, func(a rules.Allowlist) bool {
-		return a.Condition == "" && shape.ContainsAny(word, a.StopWords...)
+		return a.Condition == "" && wordlist.ContainsAny(word, a.StopWords...)
 	})
 }
 

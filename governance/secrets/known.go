@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"guild/governance/secrets/internal/shape"
+	"guild/governance/wordlist"
 )
 
 // Known is a secret value of a local file. Key is empty for a bare token.
@@ -100,7 +101,7 @@ func (h *harvest) consider(key, value string) {
 		h.consider(key, token)
 	case secretLooking(shape.RoleOf(key), value), key == "" && secretLooking(shape.RoleOf(strings.TrimSuffix(h.source, ".txt")), value) && !strings.Contains(value, " "):
 		h.add(key, value)
-	case shape.ContainsAny(value, "=", `":`) && shape.ContainsAny(value, ";", "{"):
+	case wordlist.ContainsAny(value, "=", `":`) && wordlist.ContainsAny(value, ";", "{"):
 		// A connection string, or JSON in a variable.
 		for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(";,{}", r) }) {
 			name, inner := splitLine(strings.TrimSpace(part))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"guild/governance/secrets/internal/shape"
+	"guild/governance/wordlist"
 )
 
 // kubernetesValues finds every entry of a Secret; gitleaks finds only one. It
@@ -60,7 +61,7 @@ func secretEntries(text []byte, object []yamlLine, depth int) (spans []span) {
 			continue // an embedded file, which the other rules read
 		}
 		role := shape.RoleOf(line.key)
-		if len(value) >= 6 && role != shape.Public && !shape.Placeholder(value) && !shape.ContainsAny(value, "ENC[", "://", "CERTIFICATE") &&
+		if len(value) >= 6 && role != shape.Public && !shape.Placeholder(value) && !wordlist.ContainsAny(value, "ENC[", "://", "CERTIFICATE") &&
 			(role != shape.Neutral || shape.Random(value)) {
 			spans = append(spans, entry)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"guild/governance/secrets/internal/narrow"
 	"guild/governance/secrets/internal/shape"
+	"guild/governance/wordlist"
 )
 
 type span = narrow.Span
@@ -56,7 +57,7 @@ func urlPassword(text []byte, at int, path string) (span, bool) {
 		password = plain
 	}
 	switch {
-	case len(password) < 4 || password == login.User || shape.Placeholder(password) || shape.ContainsAny(password, "{", "<", "[", "(", "|") && !shape.Random(password):
+	case len(password) < 4 || password == login.User || shape.Placeholder(password) || wordlist.ContainsAny(password, "{", "<", "[", "(", "|") && !shape.Random(password):
 		ok = false
 	case login.Local() || shape.ForShow(path):
 		ok = shape.Random(password)
@@ -75,7 +76,7 @@ func assignedPassword(text []byte, at int, path string) (span, bool) {
 	// Labels, selectors, paths, patterns and hashes are assigned to such names too.
 	if len(value) < 6 || len(value) > 100 || !shape.Mixed(value) || shape.Placeholder(value) ||
 		strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' || r == '\\' }) ||
-		shape.ContainsAny(value, "://", "$2a$", "$2b$", "$2y$", "$argon", "pbkdf2", "ENC[", "ENC(") {
+		wordlist.ContainsAny(value, "://", "$2a$", "$2b$", "$2y$", "$argon", "pbkdf2", "ENC[", "ENC(") {
 		return span{}, false
 	}
 	named := strings.Contains(strings.ToLower(value), "pass")

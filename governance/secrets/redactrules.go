@@ -8,6 +8,7 @@ import (
 	"guild/governance/secrets/internal/narrow"
 	"guild/governance/secrets/internal/rules"
 	"guild/governance/secrets/internal/shape"
+	"guild/governance/wordlist"
 )
 
 // Masking a harmless value costs little, so redaction adds rules that would be
@@ -141,7 +142,7 @@ func readKey(text []byte, at int) (body span, open, ok bool) {
 			return body, line[len(line)-1] != '\n', true
 		case len(word) >= 20 && shape.Random(string(word)) || len(word) >= 60 || full && len(word) > 0 && len(word)%4 == 0 && len(trimmed)-len(word) == prefix:
 			body.End, full, prefix = at+len(trimmed), len(word) >= 60, len(trimmed)-len(word)
-		case len(trimmed) > 0 && line[len(line)-1] == '\n' && !shape.ContainsAny(string(line), "Proc-Type:", "DEK-Info:", "Version:", "Comment:"):
+		case len(trimmed) > 0 && line[len(line)-1] == '\n' && !wordlist.ContainsAny(string(line), "Proc-Type:", "DEK-Info:", "Version:", "Comment:"):
 			return body, false, true
 		}
 		at += len(line)

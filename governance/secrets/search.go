@@ -7,7 +7,7 @@ import (
 
 	"guild/governance/digest"
 	"guild/governance/secrets/internal/rules"
-	"guild/governance/secrets/internal/shape"
+	"guild/governance/wordlist"
 )
 
 // finding is a secret that a rule accepted.
@@ -192,7 +192,7 @@ func (s *search) outOfScope(r *rule, secret string) bool {
 		return s.path == ".gitleaks.toml" // a rule may match its own text
 	case rank == formatRank:
 		// Other people's packages are full of test keys.
-		return shape.ContainsAny("/"+s.path, "/vendor/", "/node_modules/", "/bower_components/", "/site-packages/") && s.gitleaksSkips()
+		return wordlist.ContainsAny("/"+s.path, "/vendor/", "/node_modules/", "/bower_components/", "/site-packages/") && s.gitleaksSkips()
 	default:
 		return s.gitleaksSkips()
 	}

@@ -1,8 +1,12 @@
-// Package wordlist searches lists that are written as one string of words with
-// a space between them. Such a list is a constant, so it costs nothing at start-up.
+// Package wordlist has the operations on lists of words that the standard
+// library lacks. A fixed list is best written as one string with a space between
+// its words: that is a constant, so it costs nothing at start-up.
 package wordlist
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Has reports whether word is one of the list's words.
 func Has(list, word string) bool {
@@ -20,4 +24,21 @@ func Has(list, word string) bool {
 		}
 		from = end
 	}
+}
+
+// ContainsAny reports whether one of the parts occurs anywhere in the text.
+func ContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// SortedSet returns the words in order, each once. It leaves its argument as it is.
+func SortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+// Lowered returns the words in lower case.
+func Lowered(words []string) []string {
+	lower := slices.Clone(words)
+	for i, word := range words {
+		lower[i] = strings.ToLower(word)
+	}
+	return lower
 }

@@ -126,7 +126,7 @@ func (k *Case) physical(places []place) []place {
 func protectedPaths(k *Case) []Objection {
 	spelled := sync.OnceValue(k.places)
 	everywhere := sync.OnceValue(func() []place { return k.physical(spelled()) })
-	own := sync.OnceValue(func() pathset.Set { return pathset.New(lowered(k.Workspace.Policy.Gate.ProtectedPaths)) })
+	own := sync.OnceValue(func() pathset.Set { return pathset.New(wordlist.Lowered(k.Workspace.Policy.Gate.ProtectedPaths)) })
 	return k.Each(func(e effect.Effect) *Objection {
 		if !e.Changes() || e.Path == "" || e.Kind == effect.Create && e.Recursive && !e.Downloaded {
 			return nil
@@ -249,14 +249,6 @@ func (k *Case) touchesAny(e effect.Effect, set pathset.Set) bool {
 		return nil
 	})
 	return found
-}
-
-func lowered(patterns []string) []string {
-	lower := make([]string, len(patterns))
-	for i, pattern := range patterns {
-		lower[i] = strings.ToLower(pattern)
-	}
-	return lower
 }
 
 func sameFile(a, b string) bool {

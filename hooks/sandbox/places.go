@@ -13,6 +13,7 @@ import (
 	"guild/governance/git"
 	"guild/governance/pathset"
 	"guild/governance/policy"
+	"guild/governance/wordlist"
 	"guild/hooks/effect"
 	"guild/hooks/gate"
 	"guild/registry/workspace"
@@ -160,7 +161,7 @@ func overlap(path string, places []string) string {
 
 // sorted puts a folder before what it holds, and is never nil.
 func sorted(paths []string) []string {
-	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(paths)))...)
+	return append([]string{}, wordlist.SortedSet(paths)...)
 }
 
 // outermost leaves out the paths that lie in another.

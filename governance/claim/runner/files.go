@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"guild/governance/secrets"
+	"guild/governance/wordlist"
 )
 
 // isRunnerFile reports whether a file configures a test runner, or is a script or task file of the command.
@@ -49,12 +50,12 @@ func runnerPart(name string, content []byte) (part []string) {
 			if strings.HasPrefix(line, "[") {
 				section = line
 			}
-			return containsAny(section, "pytest", "tool.tox", "[[test]]") || strings.HasPrefix(line, "test = false") ||
-				containsAny(line, "autotests", "doctest =", "default-members")
+			return wordlist.ContainsAny(section, "pytest", "tool.tox", "[[test]]") || strings.HasPrefix(line, "test = false") ||
+				wordlist.ContainsAny(line, "autotests", "doctest =", "default-members")
 		}
 	case "pom.xml", "build.gradle", "build.gradle.kts":
 		keep = func(line string) bool {
-			return containsAny(line, "<skip", "test.skip", "<exclude>", "FailureIgnore", "ignoreFailures", "excludeTest", "excludeTags", "test.enabled")
+			return wordlist.ContainsAny(line, "<skip", "test.skip", "<exclude>", "FailureIgnore", "ignoreFailures", "excludeTest", "excludeTags", "test.enabled")
 		}
 	}
 	for line := range strings.Lines(text) {
@@ -72,14 +73,10 @@ func packagePart(text string) (part []string) {
 	}
 	_ = json.Unmarshal([]byte(text), &manifest)
 	for name, script := range manifest.Scripts {
-		if containsAny(name, "test", "check", "verify") || name == "ci" {
+		if wordlist.ContainsAny(name, "test", "check", "verify") || name == "ci" {
 			part = append(part, name+" "+script)
 		}
 	}
 	slices.Sort(part)
 	return append(part, strings.Join(strings.Fields(string(manifest.Jest)+string(manifest.Mocha)), ""))
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

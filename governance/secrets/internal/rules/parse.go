@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"guild/governance/secrets/internal/narrow"
+	"guild/governance/wordlist"
 )
 
 // File is one config file, checked but not yet merged with what it extends.
@@ -89,7 +90,7 @@ func Parse(content []byte) (File, error) {
 }
 
 func (r *Rule) prepare() error {
-	r.Keywords = lowered(r.Keywords)
+	r.Keywords = wordlist.Lowered(r.Keywords)
 	if r.Path != "" {
 		if _, err := syntax.Parse(r.Path, syntax.Perl); err != nil {
 			return fmt.Errorf("path: %w", err)
@@ -145,7 +146,7 @@ func (a *Allowlist) prepare() error {
 	if len(a.Commits)+len(a.Paths)+len(a.Regexes)+len(a.StopWords) == 0 {
 		return errors.New("it needs one of commits, paths, regexes and stopwords")
 	}
-	a.Commits, a.StopWords = lowered(a.Commits), lowered(a.StopWords)
+	a.Commits, a.StopWords = wordlist.Lowered(a.Commits), wordlist.Lowered(a.StopWords)
 	for i, commit := range a.Commits {
 		a.Commits[i] = strings.TrimSpace(commit)
 	}
@@ -164,10 +165,3 @@ func (a *Allowlist) prepare() error {
 // Join makes one expression of an allow-list's patterns, as gitleaks does: a
 // flag such as (?i) carries on into the patterns after it.
 func Join(patterns []string) string { return strings.Join(patterns, "|") }
-
-func lowered(words []string) []string {
-	for i, w := range words {
-		words[i] = strings.ToLower(w)
-	}
-	return words
-}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"guild/governance/wordlist"
 )
 
 type class uint8
@@ -84,7 +86,7 @@ func Digest(value string) bool {
 // Reference reports whether the value stands for another: a variable, a
 // template, a format verb or a mask.
 func Reference(value string) bool {
-	if value == "" || ContainsAny(value, "${", "{{", "$(", "#{", "%(", "<%", "***", "...", "…", "xxxx", "XXXX", "REDACTED") {
+	if value == "" || wordlist.ContainsAny(value, "${", "{{", "$(", "#{", "%(", "<%", "***", "...", "…", "xxxx", "XXXX", "REDACTED") {
 		return true
 	}
 	for _, pair := range []string{"<>", "{}", "[]", "%%", "@@", "__", "()"} {
@@ -105,7 +107,7 @@ func Placeholder(value string) bool {
 		return true
 	}
 	text := strings.ToLower(value)
-	if ContainsAny(text, "example", "changeme", "changeit", "placeholder", "redacted", "abcdefg", "1234567") {
+	if wordlist.ContainsAny(text, "example", "changeme", "changeit", "placeholder", "redacted", "abcdefg", "1234567") {
 		return true
 	}
 	if len(value) >= 16 && Random(value) {
@@ -114,7 +116,7 @@ func Placeholder(value string) bool {
 	if !has(value, lower) && !has(value, symbol) && strings.Contains(value, "_") {
 		return true // the name of a variable
 	}
-	if ContainsAny(text, "your", "dummy", "sample", "fake", "replace", "insecure", "invalid", "wrong", "notreal", "%s", "%v") {
+	if wordlist.ContainsAny(text, "your", "dummy", "sample", "fake", "replace", "insecure", "invalid", "wrong", "notreal", "%s", "%v") {
 		return true
 	}
 	if slices.ContainsFunc(Words(value), func(w string) bool {
@@ -152,11 +154,6 @@ func unleet(r rune) rune {
 		return rune("oieaass"[i])
 	}
 	return r
-}
-
-// ContainsAny reports whether the text contains one of the parts.
-func ContainsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(text, p) })
 }
 
 func among(word string, words ...string) bool { return slices.Contains(words, word) }
