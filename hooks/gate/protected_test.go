@@ -33,3 +33,13 @@ func TestReadTierRunsReportingVerbs(t *testing.T) {
 	f.expectAll("pass", "guild wiki show a", "guild wiki list", "guild lane show a", "guild attest verify")
 	f.expectAll("deny tier-read", "guild wiki promote a", "guild goal close")
 }
+
+func TestMovedHostLoginsAreSecret(t *testing.T) {
+	f := newFixture(t)
+	for variable, name := range map[string]string{"CLAUDE_CONFIG_DIR": "/.credentials.json", "CODEX_HOME": "/auth.json", "GEMINI_CLI_HOME": "/.gemini/oauth_creds.json"} {
+		command := "cat ~/" + variable + name
+		f.expectAll("pass", command)
+		t.Setenv(variable, filepath.Join(f.home, variable))
+		f.expectAll("ask secret-read", command)
+	}
+}

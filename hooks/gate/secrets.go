@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"guild/governance/agenthost"
 	"guild/governance/sensitive"
 	"guild/governance/wordlist"
 	"guild/hooks/call"
@@ -43,6 +44,9 @@ func (k *Case) credentialStores() []string {
 	stores := append(strings.Fields(sensitive.SystemStores), filepath.Join(k.Workspace.Home, "checkpoints"), filepath.Join(k.Workspace.Home, "custody"))
 	for name := range strings.FieldsSeq(sensitive.Stores + " " + sensitive.Logins) {
 		stores = append(stores, filepath.Join(k.home, name))
+		if path, moved := agenthost.Moved(name); moved {
+			stores = append(stores, path)
+		}
 	}
 	return stores
 }
