@@ -13,5 +13,7 @@ const Digits = 2 * sha256.Size
 // Of returns the SHA-256 of content in lower-case hexadecimal.
 func Of[T string | []byte](content T) string {
 	sum := sha256.Sum256([]byte(content))
-	return hex.EncodeToString(sum[:])
+	var digits [Digits]byte
+	hex.Encode(digits[:], sum[:])
+	return string(digits[:])
 }
