@@ -3,6 +3,8 @@ package pins
 import (
 	"encoding/json"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -85,4 +87,17 @@ func FuzzListingSurvivesRespacing(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestServersAreFoundWhereAHostsFolderWasMoved(t *testing.T) {
+	moved := t.TempDir()
+	t.Setenv("COPILOT_HOME", moved)
+	if err := os.WriteFile(filepath.Join(moved, "mcp-config.json"), []byte(`{"mcpServers":{"docs":{"command":"docs"}}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var s Store
+	s.Root, s.UserHome = t.TempDir(), t.TempDir()
+	if found, unread := s.definitions("copilot"); len(found["docs"]) != 1 || len(unread) > 0 {
+		t.Errorf("found %v, and could not read %v", found, unread)
+	}
 }
