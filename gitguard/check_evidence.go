@@ -66,7 +66,7 @@ func (s *Subject) stagedNow(ctx context.Context) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.stagedChange(ctx, append([]git.ID{"HEAD"}, others...))
+	return s.stagedChange(ctx, append([]git.ID{"HEAD"}, others...), func() ([]git.Difference, error) { return s.Repo.DiffIndex(ctx, "HEAD") })
 }
 
 func (s *Subject) branchOf(ctx context.Context, span string) (branch, error) {

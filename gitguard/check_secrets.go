@@ -104,6 +104,9 @@ func (s *Subject) inLFS(f *File) bool {
 }
 
 func (s *Subject) secretFinding(match secrets.Match, file, where, remedy string) finding.Finding {
+	if match.Member != "" {
+		where = " in the archive's " + match.Member
+	}
 	f := finding.Finding{
 		Check: "secret", Rule: match.Rule, Severity: finding.Block, Path: file,
 		Message:     "This looks like a secret (" + match.Rule + ")" + where + ".",

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"guild/governance/finding"
 	"guild/governance/git"
@@ -52,8 +53,9 @@ type Subject struct {
 	Tip    git.ID
 	Report finding.Report
 
-	scanner *secrets.Scanner
-	known   []secrets.Known
+	scanner     *secrets.Scanner
+	known       []secrets.Known
+	localValues func() ([]secrets.Known, error)
 	// sources names the local files that hold each known value.
 	sources  map[string][]string
 	progress Progress
@@ -96,12 +98,15 @@ var checks = []check{checkSecrets, checkFiles, checkPrivateNotes, checkHomePaths
 
 func newSubject(ctx context.Context, w *workspace.Workspace, stage Stage, env ...string) (*Subject, error) {
 	s := &Subject{Workspace: w, Stage: stage, Repo: w.Git().With(env...), Report: finding.Report{Action: "commit"}}
+	// Read on first use, since a range first puts its base's policy in force.
+	s.localValues = sync.OnceValues(func() ([]secrets.Known, error) { return s.Local.Values() })
 	var err error
 	s.Objects, err = s.Repo.Objects(ctx)
 	return s, err
 }
 
-func (s *Subject) close() { _ = s.Objects.Close() }
+// close does not wait for git to end, which would delay the verdict.
+func (s *Subject) close() { go s.Objects.Close() }
 
 // run inspects the changes and applies the checks. tracked serves the scanner's configuration files.
 func (s *Subject) run(ctx context.Context, tracked readFile, checks []check) (finding.Report, error) {

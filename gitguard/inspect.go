@@ -51,7 +51,7 @@ func (s *Subject) newInspector(tracked readFile) (inspector, error) {
 		return inspector{}, err
 	}
 	var err error
-	if s.known, err = s.Local.Values(); err != nil {
+	if s.known, err = s.localValues(); err != nil {
 		return inspector{}, fmt.Errorf("%w\nMake it readable, or have a person run `guild local-env --revoke` on it", err)
 	}
 	s.scanner, err = secrets.New(secrets.Options{GitleaksConfig: config, GitleaksIgnore: ignore, ReadExtended: tracked, Known: s.known})

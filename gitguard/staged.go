@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"guild/governance/finding"
 	"guild/governance/git"
@@ -32,11 +34,18 @@ func Staged(ctx context.Context, w *workspace.Workspace, commit Commit) (finding
 	if w.Bare {
 		return finding.Report{}, errors.New("a bare repository has nothing staged; check commits with --range A..B")
 	}
+	// Reading the index takes longest, so it starts first and all else is done meanwhile.
+	fromHead := sync.OnceValues(func() ([]git.Difference, error) { return w.Git().With(commit.Env...).DiffIndex(ctx, "HEAD") })
+	if !commit.MessageOnly {
+		go fromHead() //nolint:errcheck // stagedChange gets the same answer
+		runtime.Gosched()
+	}
 	s, err := newSubject(ctx, w, Committing, commit.Env...)
 	if err != nil {
 		return finding.Report{}, err
 	}
 	defer s.close()
+	_, _ = s.localValues()
 	others, err := mergeHeads(w.GitDir)
 	if err != nil {
 		return finding.Report{}, err
@@ -46,7 +55,7 @@ func Staged(ctx context.Context, w *workspace.Workspace, commit Commit) (finding
 	}
 	change := &Change{Commit: git.Commit{Parents: slices.Concat([]git.ID{"HEAD"}, others)}}
 	if !commit.MessageOnly {
-		if change, err = s.stagedChange(ctx, change.Parents); err != nil {
+		if change, err = s.stagedChange(ctx, change.Parents, fromHead); err != nil {
 			return finding.Report{}, err
 		}
 	}
@@ -57,8 +66,8 @@ func Staged(ctx context.Context, w *workspace.Workspace, commit Commit) (finding
 	return s.run(ctx, s.After(change), checks)
 }
 
-func (s *Subject) stagedChange(ctx context.Context, parents []git.ID) (*Change, error) {
-	differences, err := s.Repo.DiffIndex(ctx, "HEAD")
+func (s *Subject) stagedChange(ctx context.Context, parents []git.ID, fromHead func() ([]git.Difference, error)) (*Change, error) {
+	differences, err := fromHead()
 	if err != nil {
 		// Asking first whether HEAD is unborn would cost every other commit a process.
 		if head, headErr := s.Repo.Resolve(ctx, "HEAD"); headErr != nil || !head.Absent() {

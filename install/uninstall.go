@@ -81,7 +81,11 @@ func Rollback(ctx context.Context, dir string, dryRun bool) (Result, error) {
 		return Result{}, err
 	}
 	return operate(dir, dryRun, func(op *operation) error {
-		if op.journal != nil && slices.ContainsFunc(op.journal.Undone, func(s txn.Step) bool { return githooks.Manages(&op.plan, op.Project, s.Path) }) {
+		undid := func(wanted func(path string) bool) bool {
+			return op.journal != nil && slices.ContainsFunc(op.journal.Undone, func(s txn.Step) bool { return wanted(s.Path) })
+		}
+		// Only a rollback or an uninstall has a step for the record of the last install.
+		if undid(func(path string) bool { return githooks.Manages(&op.plan, op.Project, path) }) && !undid(func(path string) bool { return path == op.lastInstall() }) {
 			return nil // the last install was the interrupted one
 		}
 		steps, err := txn.Load(op.lastInstall())

@@ -16,8 +16,7 @@ var everyPoint = flag.Bool("every-point", false, "interrupt each writing command
 var writers = []struct{ name, before, command, done string }{
 	{"install", "guild uninstall", "guild install --host claude", "guild doctor && grep guild ~/.claude/settings.json"},
 	{"uninstall", "guild install --host claude", "guild uninstall", "! grep -s guild .git/hooks/* ~/.claude/settings.json | grep . && test -e .git/guild/uninstalled"},
-	// The run after an interrupted rollback only undoes that, so it takes one more.
-	{"rollback", "guild uninstall; guild install --host claude", "guild install --rollback", "guild install --rollback; ! test -e .git/guild/installed && ! test -e .git/hooks/pre-commit"},
+	{"rollback", "guild uninstall; guild install --host claude", "guild install --rollback", "! test -e .git/guild/installed && ! test -e .git/hooks/pre-commit"},
 	{"doctor", "", "guild doctor --fix", "guild doctor"},
 	{"config-set", "", "guild config set verify.command 'echo fine'", "guild status | grep 'verified by .echo fine'"},
 	{"config-user", "", "guild config set --user gate.deny --add 'make ship'", "guild config get --user gate.deny | tr -d '\n' | grep 'wipe.*ship'"},

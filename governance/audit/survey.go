@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"guild/governance/agenthost"
 	"guild/governance/project"
 	"guild/governance/wordlist"
 )
@@ -79,7 +80,7 @@ func newSurvey(ctx context.Context, scope Scope) (*survey, error) {
 func (s *survey) addUserPlaces() {
 	for place := range strings.FieldsSeq(userPlaces) {
 		named := filepath.Join(s.UserHome, place)
-		if physical, err := filepath.EvalSymlinks(named); err == nil {
+		if physical, err := filepath.EvalSymlinks(agenthost.UserPath(s.UserHome, place)); err == nil {
 			s.bounds = append(s.bounds, physical)
 			// OpenCode's folder has the layout of a project's .opencode.
 			s.visit(physical, strings.Replace(named, filepath.Join(".config", "opencode"), ".opencode", 1), bundle{})

@@ -102,7 +102,7 @@ func (u *unpacker) scanMember(archive, member string, r io.Reader, depth int) ([
 	}
 	matches := u.scan(archive+"/"+member, content, depth+1)
 	for i := range matches {
-		matches[i].Description += fmt.Sprintf(" (In the archive member %q.)", plainRedactor().Redact(member))
+		matches[i].Member = path.Join(plainRedactor().Redact(member), matches[i].Member)
 	}
 	return matches, err
 }

@@ -62,7 +62,7 @@ func TestArchives(t *testing.T) {
 		"deep.zip":    {deep, false, "nested"},
 	} {
 		got := s.Scan(Input{Path: name, Content: []byte(c.content)})
-		if c.found && (len(got.Matches) != 1 || got.Matches[0].Secret != token || strings.Contains(got.Matches[0].Description, token)) {
+		if c.found && (len(got.Matches) != 1 || got.Matches[0].Secret != token || strings.Contains(got.Matches[0].Member, token)) {
 			t.Errorf("%s: matches %+v", name, got.Matches)
 		}
 		if reasons := strings.Join(got.Skipped, ";"); !strings.Contains(reasons, c.skipped) || c.skipped == "" && reasons != "" {

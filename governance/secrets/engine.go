@@ -86,7 +86,7 @@ func newEngine(set rules.Set, known []Known, locators func(id string) locator) *
 			e.register(r)
 		}
 	}
-	e.known = &rule{Rule: &rules.Rule{ID: knownRule, Description: "A value from a registered local file.", Origin: rules.Guild}}
+	e.known = &rule{Rule: &rules.Rule{ID: knownRule, Origin: rules.Guild}}
 	e.needles = needlesOf(known)
 	for i := range e.needles {
 		n := &e.needles[i]

@@ -108,7 +108,7 @@ func (s *Scanner) scanView(run search, text []byte) (matches []Match) {
 		return nil
 	}
 	for _, f := range distinct(s.withoutExcused(&run, root)) {
-		matches = append(matches, Match{Rule: f.rule.ID, Description: f.rule.Description, Line: f.line, Secret: joinLines(f.secret, "\n"), Source: f.source})
+		matches = append(matches, Match{Rule: f.rule.ID, Line: f.line, Secret: joinLines(f.secret, "\n"), Source: f.source})
 	}
 	return matches
 }

@@ -38,7 +38,9 @@ type Result struct {
 
 // Match is one secret at one place.
 type Match struct {
-	Rule, Description string
+	Rule string
+	// Member is the path within an archive, to which Line then refers.
+	Member string
 	// Line is 1-based, and 0 for a rule that judges only the path.
 	Line int
 	// Secret is the value. It must never be printed or stored.

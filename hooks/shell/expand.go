@@ -26,6 +26,10 @@ func (a *analyzer) fields(words []*syntax.Word) []string {
 			delete(a.swept, plain)
 			continue
 		}
+		if braceGroups(word) > maxBraceGroups {
+			a.fail(fmt.Errorf("%w: a word has more than %d brace groups", ErrLimit, maxBraceGroups))
+			return fields
+		}
 		sweeps, spelled := endsInStar(word), endsInText(word.Parts)
 		ok := a.expanding(word, func(config *expand.Config) error {
 			for field, err := range expand.FieldsSeq(config, word) {
@@ -45,6 +49,20 @@ func (a *analyzer) fields(words []*syntax.Word) []string {
 		}
 	}
 	return fields
+}
+
+// maxBraceGroups in a row double a word into a million, past maxText. Counting them is quicker than finding that out.
+const maxBraceGroups = 20
+
+func braceGroups(word *syntax.Word) (groups int) {
+	split := syntax.Word{Parts: slices.Clone(word.Parts)}
+	syntax.SplitBraces(&split)
+	for _, part := range split.Parts {
+		if _, isGroup := part.(*syntax.BraceExp); isGroup {
+			groups++
+		}
+	}
+	return groups
 }
 
 // plainWord is the fast path for a word that expands to itself.

@@ -94,7 +94,7 @@ func TestExplosiveInputIsRefused(t *testing.T) {
 		"substitutions": strings.Repeat("$(", 300_000),
 		"conditions":    strings.Repeat("if ", 300_000),
 		"arithmetic":    "echo $((" + strings.Repeat("(", 900_000),
-		"braces":        "rm " + strings.Repeat("{a,b}", 40),
+		"braces":        "rm " + strings.Repeat("{a,b}", 200),
 		"variables":     "x=aa;" + strings.Repeat("x=$x$x;", 60),
 		"replacement":   "x=aaaa;" + strings.Repeat("x=${x//a/$x};", 9),
 		"files":         "echo a > f;" + strings.Repeat("cat f f > g; cat g > f;", 60) + "sh f",

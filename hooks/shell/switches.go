@@ -131,6 +131,9 @@ func (a *analyzer) agentHost(c command) stream {
 			a.hazard(effect.Unguard, "starts "+c.name+" with "+name+" changed")
 		}
 	}
+	if _, isSet := a.exported("XDG_CONFIG_HOME"); isSet && strings.Contains(c.name, "opencode") {
+		a.hazard(effect.Unguard, "starts "+c.name+" with XDG_CONFIG_HOME changed")
+	}
 	a.unseen()
 	return nil
 }

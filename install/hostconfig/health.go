@@ -77,9 +77,12 @@ func (health *Health) checkFile(t Target) bool {
 	case Absent, Foreign:
 		return false
 	case Ambiguous:
+		message := fmt.Sprintf("cannot tell whether %s runs guild: %s", t.Host.Title, status.Reason)
+		unclear := obstacle{"unclear-settings", t.Path, message, "Fix the file, then run: " + install}
 		if err != nil || mentionsHook(t, content) {
-			message := fmt.Sprintf("cannot tell whether %s runs guild: %s", t.Host.Title, status.Reason)
-			health.add(finding.Warn, obstacle{"unclear-settings", t.Path, message, "Fix the file, then run: " + install})
+			health.add(finding.Warn, unclear)
+		} else if !health.LastSeen.IsZero() {
+			health.add(finding.Block, unclear) // the host ran guild before, and damage has taken the entries
 		}
 		return false
 	case Edited:
