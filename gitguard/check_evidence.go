@@ -62,11 +62,11 @@ func EvidenceSubject(ctx context.Context, w *workspace.Workspace, span string) (
 
 // stagedNow is the staged change outside a hook.
 func (s *Subject) stagedNow(ctx context.Context) (*Change, error) {
-	others, err := mergeHeads(s.GitDir)
+	parents, err := s.stagedParents(nil)
 	if err != nil {
 		return nil, err
 	}
-	return s.stagedChange(ctx, append([]git.ID{"HEAD"}, others...), func() ([]git.Difference, error) { return s.Repo.DiffIndex(ctx, "HEAD") })
+	return s.stagedChange(ctx, parents, func() ([]git.Difference, error) { return s.Repo.DiffIndex(ctx, "HEAD") })
 }
 
 func (s *Subject) branchOf(ctx context.Context, span string) (branch, error) {

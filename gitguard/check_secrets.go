@@ -159,7 +159,8 @@ func (s *Subject) inTemplate(c *Change, match secrets.Match) bool {
 	}
 	if s.sources == nil {
 		s.sources = map[string][]string{}
-		for _, known := range s.known {
+		values, _ := s.localValues() // an error has already stopped the scan
+		for _, known := range values {
 			s.sources[known.Value] = append(s.sources[known.Value], known.Source)
 		}
 	}

@@ -54,7 +54,6 @@ type Subject struct {
 	Report finding.Report
 
 	scanner     *secrets.Scanner
-	known       []secrets.Known
 	localValues func() ([]secrets.Known, error)
 	// sources names the local files that hold each known value.
 	sources  map[string][]string

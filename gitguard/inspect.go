@@ -50,11 +50,11 @@ func (s *Subject) newInspector(tracked readFile) (inspector, error) {
 	if err := errors.Join(configErr, ignoreErr); err != nil {
 		return inspector{}, err
 	}
-	var err error
-	if s.known, err = s.localValues(); err != nil {
+	known, err := s.localValues()
+	if err != nil {
 		return inspector{}, fmt.Errorf("%w\nMake it readable, or have a person run `guild local-env --revoke` on it", err)
 	}
-	s.scanner, err = secrets.New(secrets.Options{GitleaksConfig: config, GitleaksIgnore: ignore, ReadExtended: tracked, Known: s.known})
+	s.scanner, err = secrets.New(secrets.Options{GitleaksConfig: config, GitleaksIgnore: ignore, ReadExtended: tracked, Known: known})
 	return inspector{Subject: s, home: s.homePaths()}, err
 }
 

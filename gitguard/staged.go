@@ -45,17 +45,14 @@ func Staged(ctx context.Context, w *workspace.Workspace, commit Commit) (finding
 		return finding.Report{}, err
 	}
 	defer s.close()
-	_, _ = s.localValues()
-	others, err := mergeHeads(w.GitDir)
+	_, _ = s.localValues() // read while git works; the scan reports any error
+	parents, err := s.stagedParents(commit.merging)
 	if err != nil {
 		return finding.Report{}, err
 	}
-	if len(others) == 0 {
-		others = commit.merging
-	}
-	change := &Change{Commit: git.Commit{Parents: slices.Concat([]git.ID{"HEAD"}, others)}}
+	change := &Change{Commit: git.Commit{Parents: parents}}
 	if !commit.MessageOnly {
-		if change, err = s.stagedChange(ctx, change.Parents, fromHead); err != nil {
+		if change, err = s.stagedChange(ctx, parents, fromHead); err != nil {
 			return finding.Report{}, err
 		}
 	}
@@ -109,9 +106,14 @@ func common(first, second []git.Difference) []git.Difference {
 	return both
 }
 
-// mergeHeads reads MERGE_HEAD itself: it is a plain file in every ref format, and rev-parse gives only its first line.
-func mergeHeads(gitDir string) ([]git.ID, error) {
-	return idsIn(filepath.Join(gitDir, "MERGE_HEAD"))
+// stagedParents is HEAD and what is being merged into it, which is merging until MERGE_HEAD exists.
+// That is a plain file in every ref format, and rev-parse gives only its first line.
+func (s *Subject) stagedParents(merging []git.ID) ([]git.ID, error) {
+	others, err := idsIn(filepath.Join(s.GitDir, "MERGE_HEAD"))
+	if len(others) == 0 {
+		others = merging
+	}
+	return slices.Concat([]git.ID{"HEAD"}, others), err
 }
 
 // idsIn reads one of git's files that list an object id a line, if it exists.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,22 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const manPagePath = "../../docs/guild.1"
-
 func TestGeneratedDocsManPage(t *testing.T) {
-	want := manPage(outline("guild", rootCommand()))
-	if *update {
-		if err := os.WriteFile(manPagePath, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	got, err := os.ReadFile(manPagePath)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(strings.ReplaceAll(string(got), "\r\n", "\n"), want); diff != "" {
-		t.Errorf("docs/guild.1 is out of date; run `make docs` (-file +commands):\n%s", diff)
-	}
+	checkGenerated(t, "guild.1", manPage(outline("guild", rootCommand())))
 }
 
 func TestManPageKeepsHelpAsText(t *testing.T) {
