@@ -96,7 +96,6 @@ func (s *Set) merge(r *Rule) {
 	if r.Regex != "" && base.Origin == Guild {
 		base = Rule{ID: r.ID} // gitleaks has no such rule to extend: the project's stands alone
 	}
-	base.Description = cmp.Or(r.Description, base.Description)
 	base.Regex, base.Path = cmp.Or(r.Regex, base.Regex), cmp.Or(r.Path, base.Path)
 	base.Entropy, base.SecretGroup = cmp.Or(r.Entropy, base.Entropy), cmp.Or(r.SecretGroup, base.SecretGroup)
 	base.Keywords = slices.Concat(base.Keywords, r.Keywords)

@@ -25,14 +25,14 @@ const (
 
 // Rule is a gitleaks rule with the probes of its expression.
 type Rule struct {
-	ID, Description string
-	Regex, Path     string
-	SecretGroup     int
-	Entropy         float64
-	Keywords        []string
-	Allowlists      []Allowlist
-	Required        []Required
-	SkipReport      bool
+	ID          string
+	Regex, Path string
+	SecretGroup int
+	Entropy     float64
+	Keywords    []string
+	Allowlists  []Allowlist
+	Required    []Required
+	SkipReport  bool
 
 	// Wider replaces Regex where guild accepts more than gitleaks does.
 	Wider  string         `mapstructure:"-" toml:"-"`
